@@ -1,0 +1,1 @@
+"""Readers, splits, vocabularies and batches."""

@@ -1,0 +1,49 @@
+"""The plain records that readers, models and evaluation pass to one another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Word = tuple[str, ...]
+"""A sequence of symbols: a word's segments or letters, a sentence's words, the toy's integers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One thing to translate."""
+
+    sources: Mapping[str, Word]  # by language; at least one, and a missing language has no entry
+    targets: tuple[Word, ...] = ()  # alternative golds; none where the answer is unknown
+    language: str = "target"  # of the targets
+    info: Mapping[str, str] = field(default_factory=dict)  # further columns of predictions.tsv
+
+
+@dataclass
+class Corpus:
+    """A task's examples, split."""
+
+    train: list[Example]
+    dev: list[Example]
+    test: list[Example]
+    source_unit: str = "segments"  # how text is cut into symbols and joined again
+    target_unit: str = "segments"
+    hashes: dict[str, str] = field(default_factory=dict)  # SHA-256 of each file read, by path
+    notes: list[str] = field(default_factory=list)  # for the user: what was skipped, and why
+
+
+class Prediction(NamedTuple):
+    """A candidate translation."""
+
+    word: Word
+    log_probability: float
+    confidence: float  # the calibrated chance that it is exactly right
+
+
+class Alignment(NamedTuple):
+    """How a model reads a known pair."""
+
+    source_language: str
+    source: Word
+    target: Word
+    positions: tuple[int, ...]  # each target symbol's source index; len(source) is the word's end
+    cognacy: float  # the chance that the two words are related

@@ -1,0 +1,1 @@
+"""Search, reranking, and the trained model that users hold."""

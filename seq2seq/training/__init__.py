@@ -1,0 +1,1 @@
+"""Fitting a model, and the runs and sweeps around it."""
