@@ -1,0 +1,25 @@
+"""Learn to translate words between related languages.
+
+model = seq2seq.train_seq2seq(sources, targets)
+predicted = seq2seq.predict(model, sources)
+scores = seq2seq.evaluate(predicted, targets, sources)
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from seq2seq.api import evaluate, load, predict, train_seq2seq
+
+__all__ = ["evaluate", "load", "predict", "train_seq2seq"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the API on first use, so that the commands start without torch."""
+    if name in __all__:
+        return getattr(importlib.import_module("seq2seq.api"), name)
+    raise AttributeError(f"module 'seq2seq' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]
