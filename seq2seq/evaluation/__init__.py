@@ -1,0 +1,1 @@
+"""Scores, significance, error kinds and sound correspondences."""
