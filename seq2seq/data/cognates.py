@@ -1,0 +1,129 @@
+"""Cognate tables, as in SIGTYP 2022: a row per cognate set, a column per language, `?` to fill."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seq2seq.data.examples import Corpus, Example, Word
+from seq2seq.data.files import InputFile, record_files
+from seq2seq.data.forms import NO_WORD
+from seq2seq.data.layouts import NOT_LANGUAGES, language_columns
+from seq2seq.data.split import choose_share
+from seq2seq.data.tables import Table, column_key, write_table
+from seq2seq.data.units import is_spaced
+from seq2seq.errors import InputError
+
+GAP = "?"
+DEV_FRACTION = 0.05  # of the rows
+
+
+class CognateSet(NamedTuple):
+    line: int
+    name: str
+    words: dict[str, Word]
+    cells: list[str]
+
+
+class CognateTable:
+    """A whole table. Given the training table, it calls the languages as that one does."""
+
+    def __init__(self, path: str, encoding: str, like: "CognateTable | None" = None) -> None:
+        self.file = InputFile(path, encoding)
+        table = Table(self.file, NOT_LANGUAGES)
+        self.header = table.header
+        self.label = table.find("COGID") or 0
+        known = {column_key(name): name for name in like.columns} if like else {}
+        self.columns: dict[str, int] = {
+            known.get(column_key(name), name): index
+            for name, index in language_columns(table, self.label).items()
+        }
+        rows = list(table)
+        texts = [cells[index] for _, cells in rows for index in self.columns.values()]
+        spaced = is_spaced([text for text in texts if text not in NO_WORD])
+        self.sets = [self._cut(line, cells, spaced) for line, cells in rows]
+
+    def _cut(self, line: int, cells: list[str], spaced: bool) -> CognateSet:
+        words = {
+            language: self.file.cut(cells[index], line, "segments", spaced)
+            for language, index in self.columns.items()
+            if cells[index] not in NO_WORD
+        }
+        return CognateSet(line, cells[self.label], words, cells)
+
+    def gaps(self, languages: set[str]) -> Iterator[tuple[CognateSet, str]]:
+        """The cells to fill: each `?`, or in a table that has none, each cell without a word."""
+        marks = (GAP,) if any(GAP in row.cells for row in self.sets) else NO_WORD
+        for row in self.sets:
+            for language, index in self.columns.items():
+                if row.cells[index] not in marks:
+                    continue
+                if language in languages and not languages.isdisjoint(row.words):
+                    yield row, language
+                else:
+                    self.file.skip(row.line, "a gap with no trained language to fill it from or in")
+
+
+def read_cognates(data: Mapping[str, Any]) -> Corpus:
+    """Train on each filled cell given the rest of its row; test on the gaps."""
+    training = CognateTable(data["train"], data["encoding"])
+    corpus = _split_rows(training, data["split_seed"])
+    tables = [training]
+    if data["test"] is not None:
+        tables.append(CognateTable(data["test"], data["encoding"], training))
+    languages = {example.language for example in corpus.train}
+    for row, language in tables[-1].gaps(languages):
+        sources = {name: word for name, word in row.words.items() if name in languages}
+        corpus.test.append(Example(sources, (), language, {"row": row.name, "line": str(row.line)}))
+    if corpus.train and not corpus.test:
+        raise tables[-1].file.error(f"nothing to predict: mark cells of known languages with {GAP}")
+    if data["solutions"] is not None:
+        tables.append(CognateTable(data["solutions"], data["encoding"], training))
+        corpus.test = _add_solutions(corpus.test, tables[-1])
+    return record_files(corpus, (table.file for table in tables))
+
+
+def _split_rows(table: CognateTable, seed: int) -> Corpus:
+    usable = [row for row in table.sets if len(row.words) > 1]
+    for row in table.sets:
+        if len(row.words) < 2:
+            table.file.skip(row.line, "fewer than two words to learn from")
+    contents = [str(sorted(row.words.values())) for row in usable]  # equal rows stay together
+    dev = choose_share(contents, DEV_FRACTION, seed)
+    corpus = Corpus([], [], [])
+    for row, content in zip(usable, contents, strict=True):
+        for language, word in row.words.items():
+            others = {name: other for name, other in row.words.items() if name != language}
+            example = Example(others, (word,), language, {"row": row.name})
+            (corpus.dev if content in dev else corpus.train).append(example)
+    return corpus
+
+
+def _add_solutions(test: list[Example], solutions: CognateTable) -> list[Example]:
+    answers: dict[tuple[str, str], Word] = {}
+    for row in solutions.sets:
+        for language, word in row.words.items():
+            if answers.setdefault((row.name, language), word) != word:
+                raise solutions.file.error(f"a second {language} solution for {row.name}", row.line)
+    try:
+        return [replace(e, targets=(answers[e.info["row"], e.language],)) for e in test]
+    except KeyError as error:
+        name, language = error.args[0]
+        raise InputError(f"{solutions.file.name}: no {language} solution for row {name}") from None
+
+
+def write_result(
+    path: Path, config: Mapping[str, Any], test: list[Example], words: list[Word]
+) -> None:
+    """Write the predictions in the shape of a solutions file, or into the user's own table."""
+    data = config["data"]
+    is_own = data["test"] is None
+    table = CognateTable(data["train" if is_own else "test"], data["encoding"])
+    rows = {
+        str(row.line): [c if is_own or i == table.label else "" for i, c in enumerate(row.cells)]
+        for row in table.sets
+    }
+    columns = {column_key(language): index for language, index in table.columns.items()}
+    for example, word in zip(test, words, strict=True):
+        rows[example.info["line"]][columns[column_key(example.language)]] = " ".join(word)
+    write_table(path, table.header, rows.values())

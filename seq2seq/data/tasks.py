@@ -1,0 +1,92 @@
+"""From a config to a corpus: which reader serves which task."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from seq2seq.data.cognates import read_cognates
+from seq2seq.data.examples import Corpus
+from seq2seq.data.limits import MIN_TRAINING_EXAMPLES
+from seq2seq.data.pairs import read_pairs
+from seq2seq.data.sentences import read_sentences
+from seq2seq.data.toy import make_reversals
+from seq2seq.data.wordlist import WordList, load_wordlist, pair_words
+from seq2seq.errors import InputError
+
+Config = Mapping[str, Any]
+
+READERS: dict[str, Callable[[Config], Corpus]] = {
+    "pairs": read_pairs,
+    "toy_reverse": make_reversals,
+    "en_fr": read_sentences,
+    "cognates": read_cognates,
+}
+WORDLIST_TASKS = ("sample", "northeuralex", "wordlist")
+_REQUIRED = {"wordlist": "path", "pairs": "train", "cognates": "train"}
+
+NORTHEURALEX_URLS = (
+    "https://raw.githubusercontent.com/lexibank/northeuralex/"
+    "e9a8119f25cf6078299132d8c4e7db338d46ff23/raw/nelex.tsv",
+    "http://www.sfs.uni-tuebingen.de/~jdellert/northeuralex/0.9/northeuralex-0.9-forms.tsv",
+)
+NORTHEURALEX_BLOB = "47a1865fef70771a0cbeeaec7ef278e7d800b741"
+
+
+def read_corpus(config: Config) -> Corpus:
+    """Read and split the data of the task that the config names."""
+    task, data = config["task"], config["data"]
+    if task in _REQUIRED and data[_REQUIRED[task]] is None:
+        raise InputError(f"task={task} needs data.{_REQUIRED[task]}=FILE")
+    if task in WORDLIST_TASKS:
+        corpus = pair_words(read_wordlist(config), *languages(config), data)
+    else:
+        corpus = READERS[task](data)
+    if len(corpus.train) < MIN_TRAINING_EXAMPLES or not corpus.dev or not corpus.test:
+        raise InputError(
+            f"Too few pairs in {next(iter(corpus.hashes), task)}: {len(corpus.train)} for "
+            f"training, {len(corpus.dev)} for dev and {len(corpus.test)} for testing. At least "
+            + "\n".join([f"{MIN_TRAINING_EXAMPLES}, 1 and 1 are needed.", *corpus.notes])
+        )
+    return corpus
+
+
+def read_wordlist(config: Config) -> WordList:
+    """The whole word list of a word list task."""
+    data = config["data"]
+    if data["path"] is not None:
+        path = Path(str(data["path"])).expanduser()
+    elif config["task"] == "northeuralex":
+        path = _download_northeuralex()
+    elif config["task"] == "sample":
+        path = _sample()
+    else:
+        raise InputError("Name the word list as data.path=FILE")
+    return load_wordlist(path, data["encoding"], data["columns"])
+
+
+def languages(config: Config) -> tuple[list[str], str | None]:
+    """The source languages and the target, as typed. `source` and `target` win over `pair`."""
+    source, target = config.get("source"), config.get("target")
+    if config.get("pair") is not None and (source is None or target is None):
+        halves = str(config["pair"]).split("-")
+        if len(halves) != 2 or not all(halves):
+            raise InputError(
+                f"pair={config['pair']} is not two languages joined by one hyphen, as in deu-nld. "
+                "Give names with hyphens as source=... target=..."
+            )
+        source = halves[0] if source is None else source
+        target = halves[1] if target is None else target
+    sources = [] if source is None else source if isinstance(source, list | tuple) else [source]
+    return [str(name) for name in sources], None if target is None else str(target)
+
+
+def _sample() -> Path:
+    package = Path(__file__).parents[1]
+    packed = package / "sample" / "sample-forms.tsv"
+    return packed if packed.exists() else package.parent / "data" / packed.name
+
+
+def _download_northeuralex() -> Path:
+    from seq2seq.data.download import fetch, git_blob_sha1
+
+    return fetch("northeuralex-0.9-forms.tsv", NORTHEURALEX_URLS, NORTHEURALEX_BLOB, git_blob_sha1)
