@@ -91,11 +91,11 @@ def _kind(segment: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def _contexts(left: str, right: str) -> tuple[str, ...]:
-    """Every condition that holds between these neighbours, the more general ones first."""
+    """Every condition that holds between these neighbours."""
     before = ["at the start"] if left == EDGE else [f"after a {_kind(left)}", f"after {left}"]
     after = ["at the end"] if right == EDGE else [f"before a {_kind(right)}", f"before {right}"]
     both = [f"{one}, {other}" for one in before for other in after]
-    return (before[0], after[0], both[0], *before[1:], *after[1:], *both[1:])
+    return (*before, *after, *both)
 
 
 def _rules(source: str, occurrences: list[Occurrence]) -> Iterator[Correspondence]:
@@ -125,7 +125,7 @@ def _best_condition(occurrences: list[Occurrence]) -> tuple[str, str] | None:
         for context in contexts:
             counts[target, context] += count
     gains = {rule: count - counts[usual, rule[1]] for rule, count in counts.items()}
-    best = max(gains, key=gains.__getitem__)
+    best = max(gains, key=lambda rule: (gains[rule], -len(rule[1])))  # of equals, the simplest
     return best if gains[best] >= MIN_SUPPORT else None
 
 

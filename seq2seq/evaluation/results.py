@@ -171,8 +171,8 @@ def _write(path: Path, rows: Iterable[Row]) -> None:
     rows = list(rows)
     header = list(dict.fromkeys(name for row in rows for name in row))
     if rows:
-        write_table(path, header, ([_cell(row.get(name, "")) for name in header] for row in rows))
+        write_table(path, header, ([_cell(row.get(name)) for name in header] for row in rows))
 
 
-def _cell(value: Any) -> str:
-    return f"{value:.4f}" if isinstance(value, float) else str(value)
+def _cell(value: object) -> object:
+    return f"{value:.4f}" if isinstance(value, float) else value

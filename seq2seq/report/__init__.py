@@ -1,0 +1,1 @@
+"""Tables, plots and the page that sum up a set of runs."""

@@ -1,0 +1,83 @@
+"""Job folders, finished or not, read back from disk."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from seq2seq.data.tables import read_records
+from seq2seq.errors import InputError
+
+YAML_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays text
+
+
+@dataclass
+class Job:
+    """One run. Its status is finished, failed or unfinished."""
+
+    folder: Path
+    status: str = "unfinished"
+    cause: str = ""
+    config: dict[str, str] = field(default_factory=dict)  # by dotted key
+    record: dict[str, Any] = field(default_factory=dict)  # run.json
+    scores: dict[str, Any] = field(default_factory=dict)
+    seconds: float | None = None
+
+    def table(self, name: str) -> list[dict[str, str]]:
+        path = self.folder / name
+        return read_records(path) if path.exists() else []
+
+
+def find_jobs(folders: list[Path]) -> list[Job]:
+    """Read every job in or below the folders, each once."""
+    found: dict[Path, Path] = {}
+    for folder in folders:
+        if not folder.is_dir():
+            raise InputError(f"{folder} is not a folder. Give the folder of a run or a sweep.")
+        below = list(_job_folders(folder))
+        if not below:
+            raise InputError(f"{folder} holds no runs: there is no config.yaml in or below it.")
+        found |= {path.resolve(): path for path in below}
+    return [_read_job(folder) for folder in found.values()]
+
+
+def _job_folders(folder: Path) -> Iterator[Path]:
+    if (folder / "config.yaml").is_file():
+        yield folder
+        return
+    for child in sorted(folder.iterdir(), key=lambda path: (len(path.name), path.name)):
+        if child.is_dir() and not child.is_symlink() and not child.name.startswith("."):
+            yield from _job_folders(child)
+
+
+def _read_job(folder: Path) -> Job:
+    job = Job(folder)
+    path = folder / "config.yaml"
+    try:
+        job.config = _flatten(yaml.load(path.read_bytes(), YAML_LOADER))
+        if (path := folder / "run.json").exists():
+            job.record = dict(json.loads(path.read_bytes()))
+        if (path := folder / "metrics.json").exists():
+            metrics = json.loads(path.read_bytes())
+            job.scores, job.seconds = dict(metrics["test"]), metrics.get("seconds")
+            job.status = "finished"
+        elif (path := folder / "failure.txt").exists():
+            job.status, job.cause = "failed", path.read_text(encoding="utf-8").strip()
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError):
+        job.status, job.cause = "failed", f"{path.name} is damaged or cannot be read"
+    return job
+
+
+def _flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    flat = {}
+    for key, value in config.items():
+        if isinstance(value, Mapping):
+            flat |= _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            flat[prefix + key] = f"[{','.join(map(str, value))}]"
+        elif value != "null":
+            flat[prefix + key] = value
+    return flat
