@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -13,9 +14,9 @@ from seq2seq.report.analysis import Analysis, Result
 from seq2seq.report.verdict import SETTINGS_SHOWN
 
 COLORS = LinearSegmentedColormap.from_list("gain", ["#b4441c", "#f6f3ec", "#14628f"])
-CELL_WIDTH, CELL_HEIGHT, LETTER_WIDTH = 0.66, 0.46, 0.095  # inches
+CELL_WIDTH, CELL_HEIGHT, LETTER_WIDTH = 0.76, 0.54, 0.095  # inches
 MAX_SIDE = 40  # languages; a larger grid is drawn this large, without figures in its cells
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 11,
     "text.parse_math": False,
     "text.usetex": False,
@@ -74,14 +75,15 @@ def _draw_panel(
                 label = f"{gain:+.0f}%{'' if result.outcome == 'unclear' else '*'}"
                 color = "white" if abs(gain) > 0.6 * limit else "#1d2733"
                 axes.text(
-                    column + 0.5, row + 0.5, label, ha="center", va="center", color=color, size=10
+                    column + 0.5, row + 0.5, label, ha="center", va="center", color=color, size=11
                 )
     axes.pcolormesh(
         gains, cmap=COLORS, vmin=-limit, vmax=limit, edgecolors="white", lw=1.5 * legible
     )
     step = 1 + max(gains.shape) // (3 * MAX_SIDE)
     size = 11 if legible else 7
-    slant = {"rotation": 45, "ha": "right"} if max(map(len, targets)) > 5 or not legible else {}
+    crowded = max(map(len, targets)) > 5 or not legible
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if crowded else {}
     axes.set_xticks(np.arange(len(targets))[::step] + 0.5, targets[::step], size=size, **slant)
     axes.set_yticks(np.arange(len(sources))[::step] + 0.5, sources[::step], size=size)
     if any(targets):

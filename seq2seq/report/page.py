@@ -21,6 +21,7 @@ CURVES = {
 }
 SETTINGS_PLOTTED = 6
 CORRESPONDENCES_SHOWN = 15
+MIN_SHARE = 0.2  # of its occurrences that a shown correspondence must cover
 PREDICTIONS_SHOWN = 5
 ERROR_EXAMPLES = 2
 
@@ -77,7 +78,11 @@ def _details(results: list[Result]) -> dict[str, Any]:
 def _sound_changes(results: list[Result]) -> list[dict[str, str]]:
     """The commonest correspondences that change a sound, from the best setting that has any."""
     found = (result.jobs[0].table("correspondences.tsv") for result in results)
-    changes = [row for row in next(filter(None, found), []) if row["source"] != row["target"]]
+    changes = [
+        row
+        for row in next(filter(None, found), [])
+        if row["source"] != row["target"] and int(row["count"]) >= MIN_SHARE * int(row["out_of"])
+    ]
     return sorted(changes, key=lambda row: -int(row["count"]))[:CORRESPONDENCES_SHOWN]
 
 

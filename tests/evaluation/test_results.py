@@ -125,8 +125,9 @@ def test_a_conditioned_change_is_found_with_its_exception(tmp_path):
 
 def test_insertions_and_deletions(tmp_path):
     train = [example(f"s {stop} a ə", f"e s {stop} a", positions="0012") for stop in "ptk"]
+    train += [example("a s a", "a s a")]
     found = correspondences(tmp_path, train)
     assert {rule for rule in found if rule[0] != rule[1]} == {
-        ("∅", "e", "at the start"),
+        ("∅", "e", "at the start, before s"),
         ("ə", "∅", "everywhere"),
     }
