@@ -38,39 +38,32 @@ def read_cldf(metadata: InputFile) -> WordList:
     if table is None:
         raise metadata.error("this CLDF data set has no FormTable, so it is not a word list")
     columns = {role: dataset.column(table, "FormTable", name) for role, name in _PROPERTIES.items()}
-    if columns["cognates"] is None:
+    judgements = dataset.read("CognateTable", "formReference", "cognatesetReference")
+    if judgements:  # read each form's ID in the place of its set, and look that up below
+        columns["cognates"] = dataset.column(table, "FormTable", "id")
+    elif columns["cognates"] is None:
         columns["cognates"] = table.find("Cognacy")
     wordlist = read_long(table, columns)
     for code, *names in dataset.read("LanguageTable", "id", "name", "glottocode", "iso639P3code"):
         wordlist.names[code] = list(filter(None, names))
-    _name_concepts(wordlist, dataset)
-    _add_cognate_sets(wordlist, dataset)
-    wordlist.files = list(dataset.files.values())
+    concepts, sets = _concept_names(dataset), {row[0]: row[1] for row in judgements}
+    for forms in wordlist.forms.values():
+        forms[:] = [
+            form._replace(
+                concept=concepts.get(form.concept, form.concept),
+                cognate_set=sets.get(form.cognate_set, "") if sets else form.cognate_set,
+            )
+            for form in forms
+        ]
+    wordlist.files = [*dataset.files, metadata]
     return wordlist
 
 
-def _name_concepts(wordlist: WordList, dataset: "_Dataset") -> None:
-    """Call concepts by name, as the same list does in other formats, where that name is unique."""
+def _concept_names(dataset: "_Dataset") -> dict[str, str]:
+    """The unique names. Other formats call concepts by name, and the split must be the same."""
     rows = dataset.read("ParameterTable", "id", "name")
     counts = Counter(name for _, name in rows)
-    names = {code: name for code, name in rows if name and counts[name] == 1}
-    for forms in wordlist.forms.values():
-        forms[:] = [form._replace(concept=names.get(form.concept, form.concept)) for form in forms]
-
-
-def _add_cognate_sets(wordlist: WordList, dataset: "_Dataset") -> None:
-    judged = {
-        form: cognate_set
-        for form, cognate_set in dataset.read(
-            "CognateTable", "formReference", "cognatesetReference"
-        )
-    }
-    if judged:
-        table = Table(InputFile(wordlist.files[0].path, wordlist.files[0].encoding))
-        column = dataset.column(table, "FormTable", "id") or 0
-        by_line = {line: judged.get(cells[column], "") for line, cells in table}
-        for forms in wordlist.forms.values():
-            forms[:] = [form._replace(cognate_set=by_line[form.line]) for form in forms]
+    return {code: name for code, name in rows if name and counts[name] == 1}
 
 
 class _Dataset:
@@ -80,8 +73,8 @@ class _Dataset:
         import pycldf
 
         self.folder = Path(metadata.name).parent
-        self.metadata = metadata
-        self.files: dict[str, InputFile] = {}
+        self.encoding = metadata.encoding
+        self.files: list[InputFile] = []
         try:
             self.schema: Any = pycldf.Dataset.from_metadata(Path(metadata.name))
         except (ValueError, TypeError, KeyError, AttributeError) as error:
@@ -91,8 +84,8 @@ class _Dataset:
         schema = self.schema.get(component)
         if schema is None:
             return None
-        file = InputFile(self.folder / schema.url.string, self.metadata.encoding)
-        self.files |= {component: file, "metadata": self.metadata}
+        file = InputFile(self.folder / schema.url.string, self.encoding)
+        self.files.append(file)
         return Table(file, [column.name for column in schema.tableSchema.columns])
 
     def column(self, table: Table, component: str, name: str) -> int | None:

@@ -11,7 +11,7 @@ from seq2seq.data.forms import NO_WORD
 from seq2seq.data.layouts import NOT_LANGUAGES, language_columns
 from seq2seq.data.split import choose_share
 from seq2seq.data.tables import Table, column_key, write_table
-from seq2seq.data.units import is_spaced
+from seq2seq.data.units import is_spaced, is_unspaced
 from seq2seq.errors import InputError
 
 GAP = "?"
@@ -31,16 +31,23 @@ class CognateTable:
     def __init__(self, path: str, encoding: str, like: "CognateTable | None" = None) -> None:
         self.file = InputFile(path, encoding)
         table = Table(self.file, NOT_LANGUAGES)
-        self.header = table.header
-        self.label = table.find("COGID") or 0
-        known = {column_key(name): name for name in like.columns} if like else {}
-        self.columns: dict[str, int] = {
-            known.get(column_key(name), name): index
-            for name, index in language_columns(table, self.label).items()
-        }
+        self.header, self.header_line = table.header, table.header_line
         rows = list(table)
-        texts = [cells[index] for _, cells in rows for index in self.columns.values()]
-        spaced = is_spaced([text for text in texts if text not in NO_WORD])
+        texts = {
+            name: [cells[index] for _, cells in rows if cells[index] not in NO_WORD]
+            for index, name in enumerate(self.header)
+        }
+        spaced = is_spaced([text for name in self.header[1:] for text in texts[name]])
+        self.label = table.find("COGID")
+        if self.label is None and not (spaced and is_spaced(texts[self.header[0]])):
+            self.label = 0
+        known = {column_key(name): name for name in like.columns} if like else {}
+        self.columns: dict[str, int] = {}
+        for name, index in sorted(language_columns(table, self.label).items()):
+            if spaced and column_key(name) not in known and _are_remarks(texts[name]):
+                self.file.remarks.append(f"left out the column {name!r}: it is not spaced IPA")
+            else:
+                self.columns[known.get(column_key(name), name)] = index
         self.sets = [self._cut(line, cells, spaced) for line, cells in rows]
 
     def _cut(self, line: int, cells: list[str], spaced: bool) -> CognateSet:
@@ -49,7 +56,8 @@ class CognateTable:
             for language, index in self.columns.items()
             if cells[index] not in NO_WORD
         }
-        return CognateSet(line, cells[self.label], words, cells)
+        name = line - self.header_line if self.label is None else cells[self.label]
+        return CognateSet(line, str(name), words, cells)
 
     def gaps(self, languages: set[str]) -> Iterator[tuple[CognateSet, str]]:
         """The cells to fill: each `?`, or in a table that has none, each cell without a word."""
@@ -62,6 +70,11 @@ class CognateTable:
                     yield row, language
                 else:
                     self.file.skip(row.line, "a gap with no trained language to fill it from or in")
+
+
+def _are_remarks(texts: list[str]) -> bool:
+    """Whether most of these cells hold a whole word where single segments should stand."""
+    return 2 * sum(any(map(is_unspaced, text.split())) for text in texts) > len(texts)
 
 
 def read_cognates(data: Mapping[str, Any]) -> Corpus:

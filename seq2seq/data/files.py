@@ -29,6 +29,7 @@ class InputFile:
         self.path = None if path is None else Path(str(path)).expanduser()
         self.name = str(self.path or "standard input")
         self.encoding = str(encoding)
+        self.remarks: list[str] = []  # choices made in reading it, for the user to check
         self._skipped: Counter[str] = Counter()
         self._first_skipped: dict[str, int] = {}
         if self.path is not None:
@@ -93,16 +94,17 @@ class InputFile:
 
     @property
     def notes(self) -> list[str]:
-        """How many rows were skipped, and why."""
-        return [
-            f"{self.name}: skipped {count:,} row{'s' * (count > 1)}: {reason} "
+        """The remarks, and how many rows were skipped and why."""
+        skips = [
+            f"skipped {count:,} row{'s' * (count > 1)}: {reason} "
             f"({'first on ' * (count > 1)}line {self._first_skipped[reason]})"
             for reason, count in self._skipped.items()
         ]
+        return [f"{self.name}: {note}" for note in self.remarks + skips]
 
     @cached_property
     def sha256(self) -> str:
-        with open(self.name, "rb") as stream:
+        with Path(self.name).open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from seq2seq.data.files import InputFile
 from seq2seq.data.tables import column_key
 
-NO_WORD = ("", "?", "-", "–", "—")  # what people put in a cell that has no word
+NO_WORD = ("", "?", "-", "–", "—", "#N/A", "#REF!")  # what stands in a cell that has no word
 _LISTED_LANGUAGES = 25
 
 

@@ -10,12 +10,11 @@ from seq2seq.data.cognates import GAP
 from seq2seq.data.examples import Example, Word
 from seq2seq.data.files import InputFile
 from seq2seq.data.forms import NO_WORD
-from seq2seq.data.tables import Row, Table, column_key, read_rows
+from seq2seq.data.tables import TITLE_ROWS, Row, Table, column_key, read_rows
 from seq2seq.data.units import SENTENCE_UNITS, Splitter
 from seq2seq.errors import InputError
 
 _COLUMN_NAMES = ("source", "src", "input", "segments", "tokens", "ipa", "word")
-_TITLE_ROWS = 10  # how far down a header may stand
 
 
 class _Stream(InputFile):
@@ -47,11 +46,17 @@ def read_inputs(
 
 def _read_words(file: InputFile, splitter: Splitter, source: str, target: str) -> Iterator[Example]:
     """A word per line. Of several columns, the one that a header names is read, or the first."""
-    rows = read_rows(file, "\t" if splitter.unit in SENTENCE_UNITS else "\t;,")
-    head = list(islice(rows, _TITLE_ROWS))
+    if file.path is None and sys.stdin.isatty():  # someone who types waits for each answer
+        rows: Iterator[Row] = ((n, [line.strip()]) for n, line in enumerate(file.lines(), 1))
+        head = []
+    else:
+        rows = read_rows(file, "\t" if splitter.unit in SENTENCE_UNITS else "\t;,")
+        head = list(islice(rows, TITLE_ROWS))
     start, column = _find_column(head, source, splitter.unit)
     for line, _ in head[:start]:
         file.skip(line, "a header or title")
+    if any(len(cells) > 1 for _, cells in head):
+        file.remarks.append(f"translated column {column + 1} only")
     for line, cells in chain(head[start:], rows):
         if len(cells) > column and (text := cells[column].replace("\n", " ")):
             yield Example({source: _cut(file, line, splitter, text)}, (), target, {"source": text})

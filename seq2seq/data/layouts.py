@@ -21,6 +21,7 @@ COLUMN_NAMES = {  # by what the column holds, the likeliest first
 }
 _REMARKS = ("ID", "Number", "Note", "Notes", "Comment", "Comments", "Concepticon_ID")
 NOT_LANGUAGES = (*COLUMN_NAMES["concept"], *COLUMN_NAMES["cognates"], *_REMARKS)
+_INDONESIAN = "id"  # a language, unlike `ID`
 
 Columns = Mapping[str, int | None]
 
@@ -37,7 +38,7 @@ def read_table(file: InputFile, named: Mapping[str, str]) -> WordList:
         columns["segments"] = None
     has_words = columns["segments"] is not None or columns["form"] is not None
     if columns["language"] is None and not (has_words and columns["concept"] is not None):
-        return _read_wide(table, columns["concept"])
+        return _read_wide(table, columns)
     for role in ("language", "concept") if has_words else ("form",):
         if columns[role] is None:
             table.require(*COLUMN_NAMES[role], hint=f"Name it as data.columns.{role}=NAME")
@@ -67,19 +68,19 @@ def read_long(table: Table, columns: Columns) -> WordList:
     return wordlist
 
 
-def language_columns(table: Table, label: int) -> dict[str, int]:
+def language_columns(table: Table, label: int | None) -> dict[str, int]:
     """The columns of a wide table that hold words, beside the one that labels the rows."""
     others = {column_key(name) for name in NOT_LANGUAGES}
     return {
         name: table.require(name)
         for index, name in enumerate(table.header)
-        if name and index != label and not (column_key(name) in others and name != "id")
+        if name and index != label and (column_key(name) not in others or name == _INDONESIAN)
     }
 
 
-def _read_wide(table: Table, concept_column: int | None) -> WordList:
+def _read_wide(table: Table, columns: Columns) -> WordList:
     wordlist = WordList([table.file])
-    label = concept_column or 0
+    label, gloss = columns["concept"] or 0, columns["gloss"]
     languages = language_columns(table, label)
     for line, cells in table:
         words = {name: cells[i] for name, i in languages.items() if cells[i] not in NO_WORD}
@@ -88,6 +89,8 @@ def _read_wide(table: Table, concept_column: int | None) -> WordList:
             continue
         for language, text in words.items():
             wordlist.forms[language].append(Form(line, cells[label], text))
+        if gloss is not None and gloss != label:
+            wordlist.glosses[cells[label]] = cells[gloss]
     return wordlist
 
 
@@ -96,7 +99,7 @@ def _add_northeuralex_names(wordlist: WordList) -> None:
     languages = _beside(wordlist, "language-data.tsv", "iso_code", "name", "glotto_code")
     wordlist.names |= {code: list(filter(None, names)) for code, *names in languages}
     concepts = _beside(wordlist, "concept-data.tsv", "id_nelex", "gloss_en")
-    wordlist.glosses |= {concept: gloss for concept, gloss in concepts}
+    wordlist.glosses |= {row[0]: row[1] for row in concepts}
 
 
 def _beside(wordlist: WordList, ending: str, *names: str) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """Files with a source and a target on each line."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -15,12 +16,12 @@ from seq2seq.data.split import (
     merge_synonyms,
     source_key,
 )
-from seq2seq.data.tables import Row, column_key, read_rows
-from seq2seq.data.units import Splitter, check_unit, is_spaced
+from seq2seq.data.tables import TITLE_ROWS, Row, column_key, read_rows
+from seq2seq.data.units import SENTENCE_UNITS, Splitter, check_unit, is_spaced
 
 SOURCE_NAMES = ("source", "src", "input", "english", "eng", "en", "spelling", "grapheme", "word")
 TARGET_NAMES = ("target", "tgt", "trg", "output", "french", "fra", "fr", "ipa", "pronunciation")
-_TITLE_ROWS = 10  # how far down a header may stand
+_NEVER_NAMES = ("nan", "null", "none", "na")  # real words, which other tools take for gaps
 
 
 def read_pairs(data: Mapping[str, Any]) -> Corpus:
@@ -82,7 +83,10 @@ def _pair_rows(
     start, source, target = (0, 0, 1) if header is False else _find_columns(rows, units, header)
     for line, _ in rows[:start]:
         file.skip(line, "a header or title")
-    _check_columns(file, rows[start:], named=start > 0)
+    if not start:
+        _check_unnamed_columns(file, rows)
+    if units[0] in SENTENCE_UNITS:
+        _check_widths(file, rows[max(start - 1, 0) :])
     pairs = []
     for line, cells in rows[start:]:
         if len(cells) > max(source, target) and cells[source] and cells[target]:
@@ -96,7 +100,7 @@ def _find_columns(
     rows: list[Row], units: tuple[str, str], header: bool | None
 ) -> tuple[int, int, int]:
     """Where the pairs start, and their source and target columns."""
-    wide = [position for position, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if len(cells) > 1]
+    wide = [position for position, (_, cells) in enumerate(rows[:TITLE_ROWS]) if len(cells) > 1]
     for position in wide:
         keys = [column_key(cell) for cell in rows[position][1]]
         source = [keys.index(name) for name in SOURCE_NAMES if name in keys]
@@ -109,17 +113,29 @@ def _find_columns(
 
 
 def _names_languages(rows: list[Row], units: tuple[str, str]) -> bool:
-    """Whether the first row has a plain word, such as `Dutch`, over a column of spaced segments."""
-    for column, unit in enumerate(units):
-        name, *words = (cells[column] for _, cells in rows if len(cells) > 1)
-        if unit == "segments" and len(name) > 2 and name.isascii() and name.isalpha() and words:
-            if is_spaced(words) and not any(name in word.split() for word in words):
-                return True
-    return False
+    """Whether the first row alone has names, such as `Dutch` or `nld`, in each column of IPA."""
+    verdicts = []
+    for column in (index for index, unit in enumerate(units) if unit == "segments"):
+        first, *words = (cells[column] for _, cells in rows if len(cells) > 1)
+        name = re.compile(r"[A-Z][a-z]|^[A-Za-z_]{3,}$" if is_spaced(words) else "[A-Z]")
+        is_name = bool(name.search(first)) and first.lower() not in _NEVER_NAMES
+        verdicts.append(is_name and bool(words) and not any(map(name.search, words)))
+    return bool(verdicts) and all(verdicts)
 
 
-def _check_columns(file: InputFile, rows: list[Row], named: bool) -> None:
-    """Refuse a first column that numbers the rows, where it would be taken for the sources."""
-    if not named and rows and all(len(cells) > 2 and cells[0].isdigit() for _, cells in rows):
+def _check_unnamed_columns(file: InputFile, rows: list[Row]) -> None:
+    wide = [(line, cells) for line, cells in rows if len(cells) > 2]
+    if len(wide) * 2 > len(rows) and all(cells[0].isdigit() for _, cells in wide):
         message = "the first column holds numbers. Add a header that names `source` and `target`"
-        raise file.error(message, rows[0][0])
+        raise file.error(message, wide[0][0])
+    if wide:
+        file.remarks.append(f"read only the first two columns (line {wide[0][0]} has more)")
+
+
+def _check_widths(file: InputFile, rows: list[Row]) -> None:
+    """Refuse a row wider than the first: an unquoted comma would cut a sentence in the middle."""
+    width = next((len(cells) for _, cells in rows if len(cells) > 1), 2)
+    for line, cells in rows:
+        if len(cells) > width:
+            message = f"{len(cells)} cells, where the first row has {width}"
+            raise file.error(f"{message}. Quote a sentence that holds the delimiter", line)

@@ -6,6 +6,7 @@ import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from seq2seq.data.files import InputFile
 Row = tuple[int, list[str]]
 """A line number and that line's cells."""
 
+TITLE_ROWS = 10  # how far down a header is looked for, in a file that may have none
 _SAMPLE_LINES = 20_000  # that show whether a tab-separated file quotes its cells
 _HEAD_ROWS = 100  # that show the delimiter and hold the header
 _QUOTED_CELL = re.compile(r'(?<![^\t\n]) *"(?:[^"\t]|"")*+"(?![^\t\n])')
@@ -75,22 +77,32 @@ def _quotes_cells(text: str) -> bool:
 
 
 def _workbook_rows(file: InputFile) -> Iterator[Row]:
+    """The rows of the sheet that holds the most."""
+    sheets = _read_sheets(file)
+    title = max(sheets, key=lambda title: sum(bool(cell) for row in sheets[title] for cell in row))
+    if len(sheets) > 1:
+        file.remarks.append(f"read the sheet {title!r}, the fullest of {len(sheets)}")
+    return enumerate(sheets[title], 1)
+
+
+def _read_sheets(file: InputFile) -> dict[str, list[list[str]]]:
     import openpyxl
 
+    sheets = {}
     try:
         with zipfile.ZipFile(file.name) as archive:
             file.check_size(sum(member.file_size for member in archive.infolist()))
-        workbook = openpyxl.load_workbook(file.name, read_only=True, data_only=True)
+        with closing(openpyxl.load_workbook(file.name, read_only=True, data_only=True)) as workbook:
+            for sheet in workbook.worksheets:
+                sheet.reset_dimensions()  # some programs store a wrong size
+                sheets[sheet.title] = [list(map(_cell_text, row)) for row in sheet.values]
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
         raise file.error(f"this is not an xlsx workbook ({error})") from None
-    try:
-        sheet = workbook.worksheets[0]
-        sheet.reset_dimensions()
-        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            texts = ("" if value is None else str(value) for value in values)
-            yield line, [unicodedata.normalize("NFC", text) for text in texts]
-    finally:
-        workbook.close()
+    return sheets
+
+
+def _cell_text(value: object) -> str:
+    return "" if value is None else unicodedata.normalize("NFC", str(value))
 
 
 def column_key(name: str) -> str:
@@ -168,7 +180,7 @@ def _find_header(head: list[Row], expected: set[str]) -> int:
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write TSV without quoting, so that `"` and `nan` stay text. None is an empty cell."""
-    with open(path, "w", encoding="utf-8", newline="\n") as stream:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
         for row in chain([header], rows):
             cells = ("" if cell is None else re.sub(r"[\t\r\n]", " ", str(cell)) for cell in row)
             stream.write("\t".join(cells) + "\n")
@@ -176,5 +188,5 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
 
 def read_records(path: Path) -> list[dict[str, str]]:
     """Read what `write_table` wrote."""
-    with open(path, encoding="utf-8", newline="") as stream:
+    with path.open(encoding="utf-8", newline="") as stream:
         return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))

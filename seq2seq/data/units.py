@@ -22,12 +22,10 @@ _SEGMENT = regex.compile(
     rf"{_TONE}+(?:⁻{_TONE}+)*|[ˈˌ]|(?:{_MARK}+(?=\p{{L}}))?\S(?:{_TIED}|{_MARK})*", regex.VERSION1
 )
 _LOOK_ALIKES = str.maketrans("g:'’ǝ\u035c", "ɡːʼʼə\u0361")
-_PHRASE_WORD = 4  # so many sounds between spaces are a word of a phrase, not a segment
 _UNKNOWN_COST = 100.0  # more than any run of known segments that could stand in its place
 
 _PUNCTUATION = str.maketrans("‘’“”«»–—", '\'\'""""--')
-_ESCAPES = {"'": "&apos;", '"': "&quot;", "&": "&amp;"}
-_TOKEN = re.compile(r"&apos;[\w.-]*|&\w+;|(?<=\w)'[a-z]+|(?:[\w.-]|(?<=\d),(?=\d))+|\S")
+_TOKEN = re.compile(r"\w*&apos;[\w.-]*|&\w+;|(?<=\w)'[a-z]+|(?:[\w.-]|(?<=\d),(?=\d))+|\S")
 _FINAL_PERIOD = re.compile(r"(?<!\S)([^\s.]+)\.(?=[\"')]*$)")
 
 
@@ -38,20 +36,22 @@ def segment_ipa(text: str) -> Word:
 
 def tokenise(sentence: str) -> Word:
     """Lowercase and tokenise English as Moses does. Text already in that form stays as it is."""
-    sentence = _FINAL_PERIOD.sub(r"\1 .", sentence.lower().translate(_PUNCTUATION))
-    return tuple(
-        token if token.startswith("&") and ";" in token else _escape(token)
-        for token in _TOKEN.findall(sentence)
-    )
+    sentence = sentence.lower().translate(_PUNCTUATION).replace('".', '."')
+    return tuple(map(_escape, _TOKEN.findall(_FINAL_PERIOD.sub(r"\1 .", sentence))))
 
 
 def _escape(token: str) -> str:
-    return _ESCAPES.get(token[0], token[0]) + token[1:]
+    return "&amp;" if token == "&" else token.replace("'", "&apos;").replace('"', "&quot;")
 
 
 def is_spaced(texts: Collection[str]) -> bool:
     """Whether spaces separate segments in these words, and not just the words of a few phrases."""
     return 2 * sum(" " in text for text in texts) >= len(texts)
+
+
+def is_unspaced(part: str) -> bool:
+    """Whether text between two spaces has too many sounds to be one segment."""
+    return len(segment_ipa(part)) >= 4
 
 
 def cut(text: str, unit: str, spaced: bool = True) -> Word:
@@ -112,7 +112,7 @@ class Splitter:
         return self._spellings.get(symbol.translate(_LOOK_ALIKES), symbol)
 
     def _is_unspaced(self, part: str) -> bool:
-        return part not in self.inventory and len(segment_ipa(part)) >= _PHRASE_WORD
+        return part not in self.inventory and is_unspaced(part)
 
     def _segment(self, text: str) -> Word:
         """The likeliest cut into training's segments; Unicode's classes decide where none fits."""

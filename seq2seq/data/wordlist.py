@@ -1,5 +1,6 @@
 """From a word list to examples: words are paired by concept, and concepts are split."""
 
+import gc
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -24,11 +25,13 @@ _NO_COGNATE_SET = ("", "0")  # LingPy's 0 means "not judged"
 
 
 def load_wordlist(path: Path, encoding: str, columns: Mapping[str, Any]) -> WordList:
-    """Read a word list of any format. The jobs of a sweep share one reading of an unchanged file."""
+    """Read a word list of any format. A sweep's jobs share one reading of an unchanged file."""
     file = InputFile(find_metadata(path) if path.is_dir() else path)
     is_cldf = file.name.endswith(".json")
     parts = sorted(Path(file.name).parent.iterdir()) if is_cldf else [Path(file.name)]
-    stamps = tuple((part.stat().st_mtime_ns, part.stat().st_size) for part in parts)
+    stamps = tuple(
+        (part.stat().st_mtime_ns, part.stat().st_size) for part in parts if part.exists()
+    )
     named = tuple((role, str(name)) for role, name in columns.items() if name is not None)
     return _load(file.name, encoding, named, stamps)
 
@@ -36,9 +39,13 @@ def load_wordlist(path: Path, encoding: str, columns: Mapping[str, Any]) -> Word
 @lru_cache(maxsize=1)
 def _load(name: str, encoding: str, named: tuple[tuple[str, str], ...], _: object) -> WordList:
     file = InputFile(name, encoding)
-    wordlist = read_cldf(file) if name.endswith(".json") else read_table(file, dict(named))
+    gc.disable()  # or it would visit a million forms again and again, and free none
+    try:
+        wordlist = read_cldf(file) if name.endswith(".json") else read_table(file, dict(named))
+    finally:
+        gc.enable()
     if not wordlist.forms:
-        raise file.error("no words were found under the header")
+        raise file.error("\n".join(["no words were found under the header", *file.notes]))
     return wordlist
 
 

@@ -1,0 +1,76 @@
+import io
+import itertools
+import sys
+
+import pytest
+
+from seq2seq.data.inputs import read_inputs
+from seq2seq.data.units import Splitter
+from seq2seq.errors import InputError
+
+
+def inputs(path, sources=("deu",), targets=("nld",), unit="segments"):
+    return list(read_inputs(path, Splitter(unit, {}), list(sources), list(targets)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n a n\nh ʊ n t\n",
+        "\ufeffnan\r\n\r\nhʊnt",
+        "source\nn a n\nh  ʊ\u00a0n t\n",
+        "n a n\tx\nh ʊ n t\ty\n",
+        'My words\ngloss;DEU\nbread;"n a n"\ndog;h ʊ n t\n',
+    ],
+)
+def test_words_as_saved(write, text):
+    words = [example.sources["deu"] for example in inputs(write("in.txt", text))]
+    assert words == [("n", "a", "n"), ("h", "ʊ", "n", "t")]
+
+
+def test_sentences_keep_commas_and_quotes(write):
+    lines = ["source", '"Yes," she said.', "No, never."]
+    examples = inputs(write("in.txt", "\n".join(lines)), unit="words")
+    assert [example.info["source"] for example in examples] == lines
+
+
+def test_skipped_lines_are_reported_beside_the_output(write, capsys):
+    inputs(write("in.txt", "a\n\nb\n"))
+    printed = capsys.readouterr()
+    assert (printed.out, "skipped 1 row: empty (line 2)" in printed.err) == ("", True)
+
+
+def test_endless_standard_input_streams(monkeypatch):
+    class Endless(io.RawIOBase):
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            buffer[:4] = b"a b\n"
+            return 4
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Endless())))
+    examples = read_inputs(None, Splitter("segments", {}), ["deu"], ["nld"])
+    assert len(list(itertools.islice(examples, 3))) == 3
+
+
+def test_a_table_of_several_sources(write):
+    path = write("in.csv", "gloss,POL,ces\ndog,p j ɛ s,p ɛ s\neye,,o k o\n")
+    assert [example.sources for example in inputs(path, ["ces", "pol", "rus"], ["slk"])] == [
+        {"ces": ("p", "ɛ", "s"), "pol": ("p", "j", "ɛ", "s")},
+        {"ces": ("o", "k", "o")},
+    ]
+    with pytest.raises(InputError, match="header names some of: ces, pol"):
+        inputs(write("in.txt", "p ɛ s\n"), ["ces", "pol"], ["slk"])
+
+
+def test_several_targets_fill_marked_cells_or_else_empty_ones(write):
+    path = write("in.csv", "COGID,a,b,c\nx,?,m u,\ny,,m u,\nz,n u,m u,t u\n")
+    found = [(each.info["row"], each.language) for each in inputs(path, "abc", "abc")]
+    assert found == [("x", "a"), ("y", "a"), ("y", "c")]
+
+
+@pytest.mark.parametrize(("text", "message"), [("", "empty"), ("a\n" + "a " * 300, "line 2: too")])
+def test_bad_input_names_the_cause(write, text, message):
+    with pytest.raises(InputError, match=message):
+        inputs(write("in.txt", text))

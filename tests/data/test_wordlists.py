@@ -1,0 +1,174 @@
+import openpyxl
+import pycldf
+import pytest
+
+from seq2seq.data.tasks import languages
+from seq2seq.data.wordlist import load_wordlist, shared_concepts
+from seq2seq.errors import InputError
+
+LANGUAGES = ["no", "nan", "Ívrit"]
+HEADER = ["concept", *LANGUAGES]
+
+
+def parts(corpus):
+    return corpus.train, corpus.dev, corpus.test
+
+
+def concepts(examples):
+    return {example.info["concept"] for example in examples}
+
+
+def long_rows(words):
+    return [[name, row[0], row[i]] for row in words for i, name in enumerate(LANGUAGES, 1)]
+
+
+def test_every_format_gives_the_same_corpus(read, write, words, tmp_path):
+    forms = [*long_rows(words), ["nan", words[0][0], "m u"]]
+    words[0][2] += ", m u"
+    codes = {row[0]: f"p{number}" for number, row in enumerate(words)}
+    dataset = pycldf.Wordlist.in_dir(tmp_path / "cldf")
+    dataset.add_component("ParameterTable")
+    dataset.write(
+        ParameterTable=[{"ID": code, "Name": name} for name, code in codes.items()],
+        FormTable=[
+            {"ID": f"f{n}", "Language_ID": language, "Parameter_ID": codes[concept]}
+            | {"Form": "-", "Segments": word.split()}
+            for n, (language, concept, word) in enumerate(forms)
+        ],
+    )
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me"])
+    sheet = workbook.create_sheet()
+    for row in [HEADER, *words]:
+        sheet.append(row)
+    workbook.save(tmp_path / "wide.xlsx")
+    lingpy = [["# a comment"], ["ID", "DOCULECT", "CONCEPT", "TOKENS"], ["#"]]
+    lingpy += [[str(number), *form] for number, form in enumerate(reversed(forms))]
+    unspaced = [[row[0], *(cell.replace(" ", "") for cell in row[1:])] for row in words]
+
+    expected = parts(read("wordlist", "pair=no-nan", path=write("w.tsv", [HEADER, *words])))
+    assert [len(part) for part in expected] == [37, 3, 10]
+    for path in (
+        tmp_path / "cldf",
+        tmp_path / "cldf" / "Wordlist-metadata.json",
+        tmp_path / "wide.xlsx",
+        write("lingpy.tsv", lingpy),
+        write("wörter/a b=c.csv", [HEADER, *unspaced], ";"),
+    ):
+        assert parts(read("wordlist", "pair=no-nan", path=path)) == expected, path
+    own = write("own.tsv", [["Lect", "Sense", "Sounds"], *forms])
+    named = {"columns.language": "lect", "columns.concept": "Sense", "columns.form": "Sounds"}
+    assert parts(read("wordlist", "pair=no-nan", path=own, **named)) == expected
+
+
+def test_a_concept_is_on_one_side_for_every_pair_and_seed(read, write, words):
+    path = write("w.tsv", [HEADER, *words])
+    settings = (["pair=no-nan"], ["pair=Ívrit-no", "seed=2"], ["source=[no,nan]", "target=Ívrit"])
+    first, *others = ([*map(concepts, parts(read("wordlist", *s, path=path)))] for s in settings)
+    assert others == [first, first]
+    assert sum(map(len, first)) == len(set.union(*first)) == 50
+    assert concepts(read("wordlist", "pair=no-nan", path=path, split_seed=1).test) != first[2]
+
+
+def test_the_folds_test_each_concept_once(read, write, words):
+    path = write("w.tsv", [HEADER, *words])
+    folds = [concepts(read("wordlist", "pair=no-nan", path=path, fold=n).test) for n in range(5)]
+    assert [len(fold) for fold in folds] == [10] * 5
+    assert len(set.union(*folds)) == 50
+
+
+def test_synonyms_and_missing_sources(read, write, words):
+    words[0][1:] = ["a n; u n", "", "i m / a m"]
+    words[1][1:3] = ["", "-"]
+    corpus = read(
+        "wordlist", "source=[no,nan]", "target=ívrit", path=write("w.tsv", [HEADER, *words])
+    )
+    examples = [example for part in parts(corpus) for example in part]
+    found = [example for example in examples if example.info["concept"] == "concept 0"]
+    assert [example.sources for example in found] == [{"no": ("a", "n")}, {"no": ("u", "n")}]
+    assert {example.targets for example in found} == {(("a", "m"), ("i", "m"))}
+    assert "concept 1" not in concepts(examples)
+    assert corpus.notes == ["Concepts left out because one side lacks a word: 1"]
+
+
+def test_a_test_pair_that_training_has_is_not_scored(read, write, words):
+    before = read("wordlist", "pair=no-nan", path=write("w.tsv", [HEADER, *words]))
+    rows = {row[0]: row for row in words}
+    rows[before.test[0].info["concept"]][1:] = rows[before.train[0].info["concept"]][1:]
+    after = read("wordlist", "pair=no-nan", path=write("leak.tsv", [HEADER, *words]))
+    assert after.test == before.test[1:]
+    assert after.notes == ["Test pairs left out because training has them too: 1"]
+
+
+def test_pairs_can_be_limited_to_marked_cognates(read, write, words):
+    rows = [["DOCULECT", "CONCEPT", "IPA", "COGID"]]
+    for number, (concept, first, second, _) in enumerate(words, 1):
+        rows += [["a", concept, first, str(number)], ["b", concept, second, str(number % 41)]]
+    corpus = read("wordlist", "pair=a-b", path=write("w.tsv", rows), cognates_only=True)
+    assert set.union(*map(concepts, parts(corpus))) == {row[0] for row in words[:40]}
+    with pytest.raises(InputError, match="no cognate sets"):
+        read("sample", cognates_only=True)
+
+
+def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
+    header = "Language_ID Glottocode Concept_ID Word_Form rawIPA IPA ASJP List Dolgo Next_Step"
+    rows = [header.split(), ["deu", "", "gap", "x", "", "", "", "", "", "validate"]]
+    for concept, *forms, _ in words:
+        for code, spelling, form in zip(("deu", "nld"), ('"a', "nan"), forms, strict=True):
+            rows.append([code, "", concept, spelling, "", form, "", "", "", "validate"])
+    path = write("n-forms.tsv", rows)
+    write("n-language-data.tsv", "name\tglotto_code\tiso_code\nGerman\tstan1295\tdeu\n")
+    write("n-concept-data.tsv", [["id_nelex", "gloss_en"], *([row[0], "eye"] for row in words)])
+    corpus = read("northeuralex", "source=german", path=path)
+    info = {"gloss": "eye", "source_spelling": '"a', "target_spelling": "nan"}
+    assert info.items() < corpus.test[0].info.items()
+    assert corpus.notes == [f"{path}: skipped 1 row: no word (line 2)"]
+    assert len(corpus.hashes) == 3
+    with pytest.raises(InputError, match=r"Did you mean deu \(German\)"):
+        read("northeuralex", "source=Germn", path=path)
+    with pytest.raises(InputError, match="must differ"):
+        read("northeuralex", "pair=German-deu", path=path)
+
+
+def test_languages_are_listed_with_their_shared_concepts(write):
+    path = write("w.csv", "concept,a,b,c\none,x,x,\ntwo,x,,x\nthree,,x,x\nfour,x,x,\n")
+    wordlist = load_wordlist(path, "utf-8", {})
+    assert shared_concepts(wordlist) == [("a", "", 3), ("b", "", 3), ("c", "", 2)]
+    assert shared_concepts(wordlist, "a") == [("a", "", 3), ("b", "", 2), ("c", "", 1)]
+
+
+def test_a_file_is_read_once_until_it_changes(write, words):
+    path = write("w.tsv", [HEADER, *words])
+    first = load_wordlist(path, "utf-8", {})
+    assert load_wordlist(path, "utf-8", {}) is first
+    write("w.tsv", [HEADER, *words[:9]])
+    assert len(load_wordlist(path, "utf-8", {}).concepts("no")) == 9
+
+
+def test_too_few_pairs_and_missing_settings(read, write, words):
+    path = write("w.tsv", [HEADER, *words[:4]])
+    with pytest.raises(InputError, match="Too few pairs"):
+        read("wordlist", "pair=no-nan", path=path)
+    with pytest.raises(InputError, match="source=A target=B, from: nan, no, Ívrit"):
+        read("wordlist", path=path)
+    with pytest.raises(InputError, match=r"data\.path"):
+        read("wordlist")
+    with pytest.raises(InputError, match="one hyphen"):
+        languages({"pair": "a-b-c"})
+
+
+def test_the_sample_is_the_default(read):
+    example = read("sample").test[0]
+    assert (*example.sources, example.language) == ("spa", "ita")
+
+
+def test_lexibank_cognate_judgements(read, real_data):
+    folder = real_data / "cldf" / "felekesemitic"
+    forms = list(pycldf.Dataset.from_metadata(folder / "cldf-metadata.json")["FormTable"])
+    amharic, argobba = (
+        {(f["Parameter_ID"], f["Cognacy"]) for f in forms if f["Language_ID"] == name}
+        for name in ("Amharic", "Argobba")
+    )
+    corpus = read("wordlist", "pair=amh-argo1244", path=folder, cognates_only=True)
+    shared = {concept for concept, _ in amharic & argobba}
+    assert len(set.union(*map(concepts, parts(corpus)))) == len(shared)
