@@ -106,11 +106,12 @@ def _prediction_row(item: Item, corpus: Corpus, name_languages: bool) -> Row:
         row["errors"] = " ".join(kind for kind in ERROR_KINDS if kind in item.errors)
         if item.cognacy is not None:
             row["cognacy"] = item.cognacy
+    row = _with_info(row, example.info)
     if name_languages:
         row |= {"source_language": item.copied_language, "target_language": example.language}
         for language, word in example.sources.items():
             row[f"source:{language}"] = join(word, corpus.source_unit)
-    return _with_info(row, example.info)
+    return row
 
 
 def _candidate_rows(items: list[Item], corpus: Corpus) -> Iterator[Row]:
