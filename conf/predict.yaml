@@ -12,5 +12,5 @@ device: auto  # or cpu, cuda, mps
 
 decoding:  # null keeps what the checkpoint stores
   beam_width: null
-  samples: null
+  rerank: null
   length_penalty: null

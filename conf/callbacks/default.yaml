@@ -1,0 +1,14 @@
+# Set one to null to leave it out. An epoch is good if its dev score is within `tolerance` of the
+# best so far. `monitor` is dev_loss, dev_edit_distance, dev_accuracy or dev_token_accuracy.
+early_stopping:
+  monitor: dev_edit_distance
+  tolerance: 0.25
+  patience: 10  # epochs in a row that are not good
+best_weights:  # keep the last good epoch
+  monitor: dev_edit_distance
+  tolerance: 0.25
+dropout_schedule:
+  shape: constant  # or linear, cosine: from `start` up to model.dropout
+  start: 0.0
+progress_bar: true
+device_use: true  # log the device and the peak memory

@@ -1,0 +1,4 @@
+# @package _global_
+# Reads the source through a monotonic alignment.
+model:
+  name: aligned

@@ -1,0 +1,4 @@
+# @package _global_
+# Adds soft attention over the source.
+model:
+  name: attention

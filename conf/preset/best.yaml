@@ -1,0 +1,3 @@
+# @package _global_
+# Time for accuracy. The values are in by_recipe/.
+preset: best

@@ -1,0 +1,4 @@
+model:
+  members: 6
+trainer:
+  max_epochs: 24

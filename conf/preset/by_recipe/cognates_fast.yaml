@@ -1,0 +1,4 @@
+model:
+  members: 1
+trainer:
+  max_epochs: 8

@@ -1,0 +1,2 @@
+model:
+  members: 3

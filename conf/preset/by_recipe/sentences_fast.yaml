@@ -1,0 +1,4 @@
+model:
+  dropout: 0.15
+trainer:
+  max_epochs: 4

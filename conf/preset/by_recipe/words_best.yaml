@@ -1,0 +1,9 @@
+model:
+  members: 12
+augment:
+  recombine: 0.5
+trainer:
+  max_epochs: 24
+  train_on_dev: true
+decoding:
+  beam_width: 16

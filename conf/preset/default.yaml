@@ -1,0 +1,3 @@
+# @package _global_
+# Each recipe as it stands.
+preset: default

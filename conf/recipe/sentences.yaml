@@ -1,0 +1,36 @@
+# @package _global_
+defaults:
+  - words
+  - _self_
+
+vocabulary:
+  subwords: 6000
+  copy_sources: false
+
+model:
+  members: 1
+  embedding_size: 256
+  hidden_size: 256
+  residual: true
+  features: false
+  dropout: 0.28
+
+batch:
+  tokens: 2000
+
+augment:
+  unknown: 0.0
+
+optimizer:
+  learning_rate: 0.006
+  weight_decay: 0.1
+  label_smoothing: 0.1
+
+trainer:
+  max_epochs: 20
+  threads: null
+  bfloat16: true
+
+decoding:
+  rerank: false
+  length_penalty: 1.0

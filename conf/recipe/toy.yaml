@@ -1,0 +1,21 @@
+# @package _global_
+defaults:
+  - words
+  - _self_
+
+model:
+  members: 1
+  features: false
+  dropout: 0.0
+
+batch:
+  tokens: 700
+
+augment:
+  unknown: 0.0
+
+optimizer:
+  weight_decay: 0.1
+
+trainer:
+  max_epochs: 6

@@ -1,0 +1,48 @@
+# @package _global_
+# Sizes and training for word pairs. The other recipes start from this one.
+vocabulary:
+  subwords: 0  # the number of SentencePiece units; 0 keeps whole symbols
+  min_count: 1  # rarer symbols are unknown
+  copy_sources: true  # symbols seen only in sources can be predicted too
+
+vectors:
+  path: null  # a GloVe or word2vec text file to start the source embeddings from
+  freeze: false
+
+model:
+  members: 4  # of the ensemble, trained together as one batched model
+  cell: gru  # or lstm
+  bidirectional: true
+  embedding_size: 48
+  hidden_size: 48
+  shared_embeddings: true
+  one_hot: false  # in place of learned embeddings
+  residual: false  # add the decoder's input to its output, where their sizes agree
+  features: true  # build a segment's embedding from its parts and phonetic classes
+  cognate_weighting: true  # aligned only: let unrelated pairs bypass the alignment
+  dropout: 0.35
+
+batch:
+  tokens: 500  # symbols in a batch, padding included
+  epoch_size: null  # the most examples that an epoch draws; null takes all
+  source_padding: left
+  target_padding: right
+
+augment:
+  recombine: 0.0  # new pairs spliced from two similar ones, as a share of the real pairs
+  unknown: 0.1  # the share of pairs with one symbol hidden, which teaches copying
+  max_sources: 4  # of an example's sources, drawn anew in each epoch
+  drop_sources: 0.1  # the chance that one of those is left out
+
+optimizer:
+  name: muon  # or adam
+  learning_rate: 0.018
+  weight_decay: 0.8
+  schedule: one_cycle  # or constant
+  label_smoothing: 0.0
+
+trainer:
+  max_epochs: 20
+  threads: 1  # a model this small gains nothing from more; null uses every core
+  bfloat16: false  # where the hardware has it
+  train_on_dev: false  # more data, but dev scores and confidences then rest on seen words

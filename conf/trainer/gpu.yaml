@@ -1,0 +1,2 @@
+accelerator: gpu  # CUDA or MPS
+devices: 1

@@ -1,0 +1,85 @@
+"""Examples as padded tensors, grouped by length."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from seq2seq.data.examples import Example, Word
+from seq2seq.data.vocabulary import PAD, UNKNOWN, Vocabulary
+
+
+class Item(NamedTuple):
+    """An example with one target, as ids."""
+
+    sources: list[tuple[int, list[int]]]  # the language and the word
+    language: int
+    target: list[int]
+
+    @classmethod
+    def encode(cls, vocabulary: Vocabulary, example: Example, target: Word = ()) -> "Item":
+        sources = [
+            (index, vocabulary.encode(example.sources[language]))
+            for index, language in enumerate(vocabulary.source_languages)
+            if language in example.sources
+        ]
+        languages = vocabulary.target_languages
+        language = languages.index(example.language) if len(languages) > 1 else 0
+        outputs = [
+            each if each < vocabulary.output_size else UNKNOWN for each in vocabulary.encode(target)
+        ]
+        return cls(sources, language, outputs)
+
+    @property
+    def length(self) -> int:
+        return max(len(self.target), *(len(word) for _, word in self.sources))
+
+
+class Batch(NamedTuple):
+    sources: Tensor  # [B, K, S]; a missing source is all padding
+    source_languages: Tensor  # [B, K]
+    languages: Tensor  # [B]
+    targets: Tensor  # [B, T]
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device) for tensor in self))
+
+    def left_aligned(self) -> "Batch":
+        """With the targets' padding moved to the right, where no later step reads it."""
+        order = (self.targets == PAD).to(torch.uint8).argsort(dim=1, stable=True)
+        return self._replace(targets=self.targets.gather(1, order))
+
+
+def collate(
+    items: Sequence[Item], source_padding: str = "left", target_padding: str = "right"
+) -> Batch:
+    count = max(len(item.sources) for item in items)
+    sources = [source for item in items for source in (item.sources + [(0, [])] * count)[:count]]
+    return Batch(
+        pad([word for _, word in sources], source_padding).view(len(items), count, -1),
+        torch.tensor([language for language, _ in sources]).view(len(items), count),
+        torch.tensor([item.language for item in items]),
+        pad([item.target for item in items], target_padding),
+    )
+
+
+def pad(words: Sequence[list[int]], side: str) -> Tensor:
+    width = max(map(len, words))
+    padded = [
+        [PAD] * (width - len(word)) + word if side == "left" else word + [PAD] * (width - len(word))
+        for word in words
+    ]
+    return torch.from_numpy(np.array(padded, dtype=np.int64))
+
+
+def group(lengths: Sequence[float], tokens: int) -> list[list[int]]:
+    """Indices in batches of like length, each within `tokens` when padded, so that one long
+    sequence shrinks its batch instead of widening it."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * int(lengths[index]) > tokens:
+            batches.append([])
+        batches[-1].append(index)
+    return batches

@@ -1,0 +1,63 @@
+"""The one LightningDataModule. An epoch's batches depend on the seed and the epoch alone."""
+
+from collections.abc import Mapping
+from functools import partial
+from random import Random
+from typing import Any
+
+import torch
+from pytorch_lightning import LightningDataModule
+from torch.utils.data import DataLoader
+
+from seq2seq.data.augment import hide_symbol, recombine, sample_sources
+from seq2seq.data.batches import Item, collate, group
+from seq2seq.data.examples import Corpus
+from seq2seq.data.vocabulary import Vocabulary
+
+MIN_BATCHES = 10  # in an epoch: little data makes batches smaller, not steps fewer
+
+
+class DataModule(LightningDataModule):
+    def __init__(self, corpus: Corpus, vocabulary: Vocabulary, config: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.seed, self.batch, self.augment = config["seed"], config["batch"], config["augment"]
+        self.items = [
+            Item.encode(vocabulary, example, target)
+            for example in corpus.train
+            for target in example.targets
+        ]
+
+    def train_dataloader(self) -> DataLoader:
+        assert self.trainer
+        random = Random(f"{self.seed} {self.trainer.current_epoch}")
+        items = self._draw(random)
+        lengths = [item.length for item in items]
+        tokens = min(self.batch["tokens"], sum(lengths) // MIN_BATCHES)
+        batches = group([length + random.random() for length in lengths], tokens)
+        random.shuffle(batches)
+        # Several devices share each batch, so they take the same steps as one would.
+        rank, devices = self.trainer.global_rank, self.trainer.world_size
+        return DataLoader(
+            items,  # type: ignore[arg-type]
+            batch_sampler=[batch[rank::devices] or batch[:1] for batch in batches],
+            collate_fn=partial(
+                collate,
+                source_padding=self.batch["source_padding"],
+                target_padding=self.batch["target_padding"],
+            ),
+            generator=torch.Generator(),  # or it would draw on the one that dropout uses
+        )
+
+    def _draw(self, random: Random) -> list[Item]:
+        items, augment = self.items, self.augment
+        if 0 < (self.batch["epoch_size"] or 0) < len(items):
+            items = random.sample(items, self.batch["epoch_size"])
+        items = items + recombine(items, round(augment["recombine"] * len(items)), random)
+        items = [
+            sample_sources(item, augment["max_sources"], augment["drop_sources"], random)
+            for item in items
+        ]
+        return [
+            hide_symbol(item, random) if random.random() < augment["unknown"] else item
+            for item in items
+        ]

@@ -1,0 +1,93 @@
+"""Symbols to integers and back, learned from training examples alone."""
+
+import io
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from seq2seq.data.examples import Example, Word
+
+PAD, EOS, UNKNOWN = 0, 1, 2
+SPECIALS = ["<pad>", "<eos>", "<unk>"]
+
+
+@dataclass
+class Vocabulary:
+    symbols: list[str]  # the specials, the symbols of targets, then those of sources only
+    output_size: int  # the first so many symbols can be predicted
+    source_languages: list[str]
+    target_languages: list[str]
+    subwords: bytes | None  # a SentencePiece model; without one, a word's symbols are the units
+
+    @classmethod
+    def learn(
+        cls, examples: Sequence[Example], subwords: int, min_count: int, copy_sources: bool
+    ) -> "Vocabulary":
+        sources = [word for example in examples for word in example.sources.values()]
+        targets = [word for example in examples for word in example.targets]
+        blank = cls(
+            [], 0, [], [], learn_subwords(sources + targets, subwords) if subwords else None
+        )
+
+        def frequent(words: list[Word]) -> list[str]:
+            counts = Counter(unit for word in words for unit in blank.units(word))
+            return sorted(unit for unit, count in counts.items() if count >= min_count)
+
+        outputs = SPECIALS + frequent(targets)
+        symbols = outputs + sorted(set(frequent(sources)) - set(outputs))
+        return cls(
+            symbols,
+            len(symbols) if copy_sources else len(outputs),
+            sorted({language for example in examples for language in example.sources}),
+            sorted({example.language for example in examples}),
+            blank.subwords,
+        )
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {symbol: index for index, symbol in enumerate(self.symbols) if index > UNKNOWN}
+
+    @cached_property
+    def _pieces(self) -> Any:
+        from sentencepiece import SentencePieceProcessor
+
+        return SentencePieceProcessor(model_proto=self.subwords)
+
+    def units(self, word: Word) -> Sequence[str]:
+        return self._pieces.encode(" ".join(word), out_type=str) if self.subwords else word
+
+    def encode(self, word: Word) -> list[int]:
+        """The word's ids, ending in EOS."""
+        return [*(self.ids.get(unit, UNKNOWN) for unit in self.units(word)), EOS]
+
+    def decode(self, ids: Sequence[int], sources: Iterable[Word]) -> Word:
+        """The word that ids spell. UNKNOWN copies the sources' unknown units, one after another."""
+        units = [self.symbols[index] for index in ids]
+        if UNKNOWN in ids:
+            unknown = [
+                unit for word in sources for unit in self.units(word) if unit not in self.ids
+            ]
+            places = [place for place, index in enumerate(ids) if index == UNKNOWN]
+            for count, place in enumerate(places):
+                units[place] = unknown[count % len(unknown)]
+        return tuple("".join(units).replace("▁", " ").split() if self.subwords else units)
+
+
+def learn_subwords(sentences: list[Word], size: int) -> bytes:
+    from sentencepiece import SentencePieceTrainer
+
+    model = io.BytesIO()
+    SentencePieceTrainer.train(
+        sentence_iterator=map(" ".join, sentences),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=size,
+        hard_vocab_limit=False,  # a small corpus gets fewer pieces
+        character_coverage=1.0,
+        normalization_rule_name="identity",  # output keeps the training file's spelling
+        num_threads=1,
+        minloglevel=2,
+    )
+    return model.getvalue()

@@ -1,0 +1,147 @@
+"""The aligned readout: each target symbol is read from one source position, left to right.
+
+The position is hidden, and summed out exactly by the forward algorithm (after Wu and Cotterell
+2019). The N hidden states of a source are, in order:
+
+- two for each position: read for the first time, and read again (an insertion);
+- START, before the first symbol;
+- UNRELATED, entered from START and never left. It does not see the source's symbols, so it takes
+  the pairs that are no cognates, and they teach no false correspondences.
+
+A symbol's probability is the product of a factor from the decoder and one from the state, and so
+is a move's. Every sum is then a matrix product, and no [T, N, V] tensor is ever built.
+"""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from seq2seq.data.vocabulary import PAD
+from seq2seq.model.encoder import Encoded
+from seq2seq.model.layers import Linear
+from seq2seq.model.pooling import SourcePooling
+from seq2seq.model.readouts import Readout, Scorer, Sizes, Step
+from seq2seq.model.settings import Settings
+
+START, UNRELATED = -2, -1
+JUMP_PRIOR = (0.0, 2.0, 0.0, -1.0, -2.0, 1.0)  # logits: by 0, 1, 2, 3, 4 or more; to UNRELATED
+COPY_PRIOR = 2.0  # the first bonus for the state's own symbol
+KEY_SIZE = 16
+TINY = 1e-18
+
+
+class States(NamedTuple):
+    """Each [M, B, K, N, ...]."""
+
+    vectors: Tensor
+    keys: Tensor
+    jumps: Tensor  # a factor for each next state
+    emissions: Tensor  # a factor for each symbol
+    present: Tensor  # [B, K]
+
+
+class Aligned(Readout):
+    def __init__(self, settings: Settings, sizes: Sizes) -> None:
+        super().__init__(settings, sizes)
+        members = settings.members
+        self.cognate_weighting = settings.cognate_weighting
+        self.parts = [sizes.embedding, KEY_SIZE, len(JUMP_PRIOR)]
+        self.position_states = Linear(members, sizes.encoder, 2 * sum(self.parts))
+        self.other_states = nn.Parameter(torch.zeros(members, 1, 1, 2, sum(self.parts)))
+        self.query = Linear(members, settings.hidden_size, KEY_SIZE)
+        self.copy_bonus = nn.Parameter(torch.zeros(members, 1, 1, 1, 1))
+        self.pooling = SourcePooling(settings, sizes.embedding) if sizes.sources > 1 else None
+
+    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Any, Tensor]:
+        leading = encoded.outputs.shape[:3]
+        by_position = self.position_states(encoded.outputs).view(*leading, -1, sum(self.parts))
+        states = torch.cat([by_position, self.other_states.expand(*leading, -1, -1)], 3)
+        vectors, keys, jumps = states.split(self.parts, -1)
+
+        kinds, allowed = moves(encoded.ids, self.cognate_weighting)
+        jumps = (jumps + jumps.new_tensor(JUMP_PRIOR)).softmax(-1)
+        jumps = jumps.gather(-1, kinds.expand(*leading, -1, -1)) * allowed
+
+        logits = score(vectors)
+        first_reads = pad(pad(encoded.ids[..., None], (0, 1)).flatten(2), (0, 2))[..., None]
+        own = (first_reads == torch.arange(logits.size(-1), device=kinds.device)) & (
+            first_reads != PAD
+        )
+        emissions = torch.addcmul(logits, own.float(), self.copy_bonus + COPY_PRIOR).softmax(-1)
+
+        start = emissions.new_zeros(emissions.shape[:-1])
+        start[..., START] = 1
+        present = (encoded.ids != PAD).any(-1)
+        return States(vectors, keys.contiguous(), jumps, emissions, present), start
+
+    def forward(
+        self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
+    ) -> Step:
+        flat = hidden.flatten(2, 3)[:, :, None]  # [M, B, 1, W * T, H]
+        fluency = score(self.output(flat)).softmax(-1)
+        evidence = evidence_for(previous, memory)
+        weights = self._follow(flat, fluency, evidence, memory, state.transpose(2, 3))
+        state, weights = weights[..., -1, :].transpose(2, 3), weights.flatten(3, 4)
+        experts = ((weights @ memory.emissions) * fluency + TINY).log()
+        shape = (*hidden.shape[:-1], -1)
+        if self.pooling is None:
+            return Step(experts.view(shape), state)
+        contexts = (weights / weights.sum(-1, keepdim=True)) @ memory.vectors
+        logits = self.pooling(experts, contexts, flat, memory.present, score)
+        return Step(logits.view(shape), state, experts)
+
+    def posteriors(
+        self, hidden: Tensor, previous: Tensor, memory: States, state: Tensor, score: Scorer
+    ) -> Tensor:
+        """For each of `previous`, the chance that each state emitted it: [M, B, T, N].
+
+        For one source and one hypothesis. The gradient of the forward algorithm is the backward one.
+        """
+        fluency = score(self.output(hidden)).softmax(-1)
+        with torch.enable_grad():
+            evidence = evidence_for(previous, memory).requires_grad_()
+            weights = self._follow(hidden, fluency, evidence, memory, state)
+            likelihoods = (weights[..., :-1, :] * evidence[..., 1:, :]).sum(-1)
+            total = (likelihoods.log() * (previous[:, None, :, 1:] != PAD)).sum()
+            return (torch.autograd.grad(total, evidence)[0] * evidence).detach()[:, :, 0, 0]
+
+    def _follow(
+        self, hidden: Tensor, fluency: Tensor, evidence: Tensor, states: States, weights: Tensor
+    ) -> Tensor:
+        """The forward algorithm. Returns, like `evidence` [M, B, K, W, T, N], each state's chance
+        of emitting the next symbol, divided by the sum that makes its emissions probabilities."""
+        pull = (self.query(hidden) @ states.keys.mT * KEY_SIZE**-0.5).sigmoid()
+        leaving = pull @ states.jumps.mT + TINY
+        arriving = pull / (fluency @ states.emissions.mT + TINY)
+        by_time = (each.view_as(evidence).unbind(4) for each in (evidence, leaving, arriving))
+        steps = []
+        for seen, leave, arrive in zip(*by_time, strict=True):
+            weights = weights * seen
+            weights = (weights / (weights.sum(-1, keepdim=True) * leave)) @ states.jumps * arrive
+            steps.append(weights)
+        return torch.stack(steps, 4)
+
+
+def evidence_for(symbols: Tensor, states: States) -> Tensor:
+    """How well each state explains symbols [B, W, T]: [M, B, K, W, T, N]."""
+    members, _, sources, count, _ = states.emissions.shape
+    index = symbols.flatten(1)[None, :, None, :, None].expand(members, -1, sources, -1, count)
+    return (states.emissions.mT.gather(3, index) + TINY).unflatten(3, symbols.shape[1:])
+
+
+def moves(ids: Tensor, cognate_weighting: bool) -> tuple[Tensor, Tensor]:
+    """From each state to each other, [B, K, N, N]: the kind of jump, and whether it is allowed."""
+    real = ids != PAD
+    positions = pad(real.cumsum(-1).repeat_interleave(2, -1), (0, 2))
+    distances = positions[..., None, :] - positions[..., :, None]
+    again = torch.arange(positions.size(-1), device=ids.device) % 2 == 1
+    allowed = torch.where(again, distances == 0, distances > 0)
+    allowed &= pad(real.repeat_interleave(2, -1), (0, 2))[..., None, :]
+    allowed[..., UNRELATED, :] = False
+    allowed[..., UNRELATED, UNRELATED] = True
+    allowed[..., START, UNRELATED] = ~real.any(-1) | cognate_weighting
+    kinds = distances.clamp(0, len(JUMP_PRIOR) - 2)
+    kinds[..., UNRELATED] = len(JUMP_PRIOR) - 1
+    return kinds, allowed

@@ -1,0 +1,42 @@
+"""The encoder: every source of every example, in both directions, in one recurrent pass."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from seq2seq.data.vocabulary import PAD
+from seq2seq.model.recurrent import CELLS
+from seq2seq.model.settings import Settings
+
+
+class Encoded(NamedTuple):
+    ids: Tensor  # [B, K, S]
+    outputs: Tensor  # [M, B, K, S, output_size]
+    final: Tensor  # [M, B, final_size], averaged over the sources present
+
+
+class Encoder(nn.Module):
+    def __init__(self, settings: Settings, inputs: int) -> None:
+        super().__init__()
+        self.directions = 2 if settings.bidirectional else 1
+        # To the cell, the backward direction is just more members.
+        members = self.directions * settings.members
+        self.cell = CELLS[settings.cell](members, inputs, settings.hidden_size)
+        self.output_size = self.directions * settings.hidden_size
+        self.final_size = self.directions * self.cell.state_size
+
+    def forward(self, ids: Tensor, embedded: Tensor) -> Encoded:
+        inputs = embedded.flatten(1, 2)
+        padding = (ids == PAD).flatten(0, 1).expand(inputs.shape[:-1])
+        if self.directions == 2:
+            inputs, padding = (torch.cat([each, each.flip(2)]) for each in (inputs, padding))
+        start = inputs.new_zeros(*inputs.shape[:2], self.cell.state_size)
+        outputs, final = self.cell(inputs, start, padding)
+        if self.directions == 2:
+            forward, backward = outputs.chunk(2)
+            outputs = torch.cat([forward, backward.flip(2)], -1)
+            final = torch.cat(final.chunk(2), -1)
+        present = (ids != PAD).any(-1).sum(-1, keepdim=True)  # a missing source ends in zeros
+        final = final.unflatten(1, ids.shape[:2]).sum(2) / present
+        return Encoded(ids, outputs.unflatten(1, ids.shape[:2]), final)

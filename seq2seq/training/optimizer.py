@@ -1,0 +1,58 @@
+"""Muon for weight matrices and AdamW for the rest, and the learning rate's schedule.
+
+Muon (Jordan et al. 2024) replaces a matrix's momentum by the nearest orthogonal matrix, so rare
+directions are learned as fast as common ones. torch's own takes no stack of matrices.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+MOMENTUM = 0.9
+NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
+WARM_UP = 0.1  # as a share of training
+
+
+class Muon(torch.optim.AdamW):
+    def __init__(self, network: nn.Module, dtype: torch.dtype, **settings: Any) -> None:
+        named = [(name, each) for name, each in network.named_parameters() if each.requires_grad]
+        matrices = [each for name, each in named if name.endswith("weight")]
+        others = [each for name, each in named if not name.endswith("weight")]
+        super().__init__([{"params": matrices}, {"params": others}], **settings)
+        self.dtype = dtype
+
+    def step(self, closure: Callable[[], Any] | None = None) -> Any:
+        loss = closure() if closure else None
+        group = self.param_groups[0]
+        with torch.no_grad():
+            for matrix in group["params"]:
+                state = self.state[matrix]
+                if not state:  # AdamW restores no state without a step
+                    state.update(step=torch.zeros(()), momentum=torch.zeros_like(matrix))
+                momentum = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
+                update = orthogonalize(matrix.grad.lerp_(momentum, MOMENTUM), self.dtype)
+                like_adam = 0.2 * max(matrix.shape[1:]) ** 0.5  # so one learning rate serves both
+                matrix.mul_(1 - group["lr"] * group["weight_decay"])
+                matrix.add_(update, alpha=-group["lr"] * like_adam)
+                matrix.grad = None  # AdamW passes it by
+        super().step()
+        return loss
+
+
+def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
+    """Bring all singular values of each [M, rows, columns] near 1."""
+    if matrices.size(1) > matrices.size(2):
+        return orthogonalize(matrices.mT, dtype).mT
+    first, second, third = NEWTON_SCHULZ
+    matrices = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-9)).to(dtype)
+    for _ in range(4):
+        gram = matrices @ matrices.mT
+        matrices = (gram @ gram).mul_(third).add_(gram, alpha=second) @ matrices + first * matrices
+    return matrices
+
+
+def one_cycle(progress: float) -> float:
+    """The share of the learning rate at a point of training from 0 to 1: up quickly, then down."""
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
