@@ -128,7 +128,8 @@ def _assign(config: DictConfig, typed_key: str, text: str) -> None:
     if not exists and not typed_key.startswith("+"):
         raise settings.unknown("setting", key, [*known, *options()])
     value = None if typed_key.startswith("~") else _value(key, text)
-    if exists and key not in known and not isinstance(value, dict | None):
+    switched_off = value is None and key.startswith("callbacks.")
+    if exists and key not in known and not isinstance(value, dict) and not switched_off:
         inner = ", ".join(name for name in known if name.startswith(f"{key}."))
         raise InputError(f"{key} is a block of settings. Set one of: {inner}.")
     settings.check_type(key, value, known.get(key))
@@ -138,7 +139,7 @@ def _assign(config: DictConfig, typed_key: str, text: str) -> None:
 def _for_hydra(overrides: Sequence[str]) -> tuple[str, ...]:
     """The overrides that choose files or set up Hydra itself."""
     groups = options(overrides)
-    chosen = []
+    chosen = {}
     for key, text in map(_split, overrides):
         group = key.lstrip("+~")
         if group == "hydra.sweep.subdir":
@@ -147,10 +148,10 @@ def _for_hydra(overrides: Sequence[str]) -> tuple[str, ...]:
             option = "null" if key.startswith("~") else _value(group, text) or "null"
             if option not in groups[group] and (group, option) != ("experiment", "null"):
                 raise settings.unknown(group, str(option), groups[group])
-            chosen.append(f"{group}={option}")
+            chosen[group] = option
         elif _is_hydras(key, groups):
-            chosen.append(f"{key}={_quote(_unquote(text)) if settings.is_path(key) else text}")
-    return tuple(chosen)
+            chosen[key] = _quote(_unquote(text)) if settings.is_path(key) else text
+    return tuple(f"{key}={text}" for key, text in chosen.items())
 
 
 def _is_hydras(key: str, groups: dict[str, list[str]]) -> bool:

@@ -23,6 +23,8 @@ def collect(config: Config, corpus: Corpus) -> dict[str, Any]:
         "seed": config["seed"],
         "directory": str(Path.cwd()),
         "data": corpus.hashes,
+        "notes": corpus.notes,
+        "device": _device(config["trainer"]),
         "versions": _versions(),
         "git_commit": _git_commit(),
         "platform": platform.platform(),
@@ -79,6 +81,16 @@ def _conditions(folder: JobFolder) -> Config:
     record = folder.read("run.json")
     recorded = {key: record.get(key) for key in ("versions", "git_commit", "platform", "device")}
     return folder.config() | recorded | {"rerun": None}
+
+
+def _device(trainer: Config) -> str:
+    import torch
+
+    from seq2seq.decoding.checkpoint import pick_device
+
+    kind = pick_device(trainer["accelerator"]).type
+    name = torch.cuda.get_device_name() if kind == "cuda" else kind
+    return name if trainer["devices"] == 1 else f"{trainer['devices']} x {name}"
 
 
 @functools.cache
