@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import yaml
-from measuring import Bench, Cost
+from measuring import Bench, Cost, read_lines, write_lines
 
 MODELS = {"pointer": "PointerGeneratorGRUModel", "attention": "SoftAttentionGRUModel"}
 
@@ -41,8 +41,12 @@ class Yoyodyne:
         return self._run(self.name, fit, self._predict_command(self.pair / "test.tsv"))
 
     def predict(self, source: Path, beam_width: int) -> Cost:
-        settings = [f"--model.init_args.beam_width={beam_width}", "--data.batch_size=256"]
-        command = self._predict_command(source) + settings
+        """On a file with a word a line. Yoyodyne wants a target column, which it does not use."""
+        pairs = write_lines(
+            self.folder / "input.tsv", (f"{word}\ta" for word in read_lines(source))
+        )
+        settings = ["--data.batch_size=256", f"--model.init_args.beam_width={beam_width}"]
+        command = self._predict_command(pairs) + settings
         return self._run(f"{self.name}-beam-{beam_width}", command)
 
     def _predict_command(self, source: Path) -> list[str]:

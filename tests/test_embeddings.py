@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cosine
 
+import seq2seq
 from seq2seq.embeddings import Embeddings
 from seq2seq.errors import InputError
 
@@ -51,3 +52,35 @@ def test_neighbours_agree_with_scipy(seed, count):
     nearest = sorted(words[1:], key=distances.get)[:count]
     expected = [(word, pytest.approx(1 - distances[word])) for word in nearest]
     assert Embeddings(words, matrix).neighbours("a", count) == expected
+
+
+def test_each_side_of_a_checkpoint_has_its_own_segments(finished_run):
+    source = Embeddings.load(finished_run / "model.ckpt")
+    target = Embeddings.load(finished_run / "model.ckpt", side="target")
+    assert {word for word, _ in source.neighbours("d", 100)} == set("nksaeioulɡ")
+    assert {word for word, _ in target.neighbours("t", 100)} == set("dnksaeioulɡ")  # d: to copy
+    assert source.similarity("g", "ɡ") == pytest.approx(1)
+    with pytest.raises(InputError, match="'t'"):
+        source.similarity("d", "t")
+
+
+def test_a_sentence_model_answers_with_words_not_subword_marks(tmp_path, tiny):
+    sentences = [
+        f"the {animal} {verb} a {thing}".split()
+        for animal in ("cat", "dog", "bird", "horse")
+        for verb in ("sees", "likes", "wants")
+        for thing in ("window", "ball", "tree")
+    ]
+    settings = [*tiny, "model=attention", "vocabulary.subwords=200"]
+    seq2seq.train_seq2seq(sentences, sentences, overrides=settings).save(tmp_path / "model.ckpt")
+    embeddings = Embeddings.load(tmp_path / "model.ckpt")
+    neighbours = dict(embeddings.neighbours("cat", 100))
+    assert neighbours["dog"] == pytest.approx(embeddings.similarity("cat", "dog"), abs=1e-6)
+    assert "cat" not in neighbours
+    assert not any("▁" in word for word in neighbours)
+
+
+def test_a_damaged_checkpoint_is_not_read_as_a_vectors_file(tmp_path):
+    (tmp_path / "model.ckpt").write_text("cat 1 0\n")
+    with pytest.raises(InputError, match="checkpoint"):
+        Embeddings.load(tmp_path / "model.ckpt")
