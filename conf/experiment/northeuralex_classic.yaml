@@ -7,6 +7,7 @@ defaults:
 
 model:
   members: 1
+  mirror: false
   hidden_size: 128
   features: false
   dropout: 0.3

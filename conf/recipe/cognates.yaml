@@ -4,7 +4,7 @@ defaults:
   - _self_
 
 model:
-  members: 2
+  members: 1
   dropout: 0.2
 
 batch:
@@ -14,7 +14,7 @@ augment:
   unknown: 0.02
 
 optimizer:
-  weight_decay: 0.3
+  weight_decay: 0.7
 
 trainer:
   max_epochs: 15

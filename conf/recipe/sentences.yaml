@@ -9,6 +9,7 @@ vocabulary:
 
 model:
   members: 1
+  mirror: false
   embedding_size: 256
   hidden_size: 256
   residual: true
@@ -32,5 +33,5 @@ trainer:
   bfloat16: true
 
 decoding:
-  rerank: false
+  beam_width: 5
   length_penalty: 1.0

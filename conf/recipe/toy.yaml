@@ -5,6 +5,7 @@ defaults:
 
 model:
   members: 1
+  mirror: false
   features: false
   dropout: 0.0
 

@@ -10,7 +10,8 @@ vectors:
   freeze: false
 
 model:
-  members: 4  # of the ensemble, trained together as one batched model
+  members: 2  # of the ensemble, trained together as one batched model
+  mirror: true  # as many again that work from right to left, and rerank the beam
   cell: gru  # or lstm
   bidirectional: true
   embedding_size: 48

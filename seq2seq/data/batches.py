@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from seq2seq.data.examples import Example, Word
-from seq2seq.data.vocabulary import PAD, UNKNOWN, Vocabulary
+from seq2seq.data.vocabulary import EOS, PAD, UNKNOWN, Vocabulary
 
 
 class Item(NamedTuple):
@@ -46,10 +46,8 @@ class Batch(NamedTuple):
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device) for tensor in self))
 
-    def left_aligned(self) -> "Batch":
-        """With the targets' padding moved to the right, where no later step reads it."""
-        order = (self.targets == PAD).to(torch.uint8).argsort(dim=1, stable=True)
-        return self._replace(targets=self.targets.gather(1, order))
+    def mirrored(self) -> "Batch":
+        return self._replace(sources=mirror(self.sources), targets=mirror(self.targets))
 
 
 def collate(
@@ -72,6 +70,20 @@ def pad(words: Sequence[list[int]], side: str) -> Tensor:
         for word in words
     ]
     return torch.from_numpy(np.array(padded, dtype=np.int64))
+
+
+def padding_last(ids: Tensor) -> Tensor:
+    """With the padding moved to the right, where no later step of a decoder reads it."""
+    return ids.gather(-1, (ids == PAD).to(torch.uint8).argsort(dim=-1, stable=True))
+
+
+def mirror(ids: Tensor) -> Tensor:
+    """Each word backwards, with EOS and padding where they were."""
+    spelled = ids > EOS
+    to_the_right = spelled.sum(-1, keepdim=True) - spelled.cumsum(-1)
+    to_the_left = spelled.cumsum(-1) - 1
+    places = torch.arange(ids.size(-1), device=ids.device)
+    return ids.gather(-1, places + (to_the_right - to_the_left) * spelled)
 
 
 def group(lengths: Sequence[float], tokens: int) -> list[list[int]]:

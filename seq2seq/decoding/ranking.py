@@ -4,24 +4,38 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
+from seq2seq.data.batches import Batch, pad
 from seq2seq.data.examples import Prediction
+from seq2seq.data.vocabulary import EOS, PAD
 from seq2seq.decoding.search import Hypothesis
+from seq2seq.model.network import Network, combine
 
-MISS = 1  # the cost of being wrong at all, in edits: it keeps hedging from costing exact matches
+Beams = list[list[Hypothesis]]
 
 
-def rank(beam: list[Hypothesis], rerank: bool, length_penalty: float) -> list[Hypothesis]:
-    """Best first: by probability, or with `rerank` by the edit distance to expect."""
-    scores = [each.log_probability / (len(each.ids) + 1) ** length_penalty for each in beam]
-    if rerank and len(beam) > 2:
-        words = ["".join(map(chr, each.ids)) for each in beam]
-        distances = process.cdist(words, words, scorer=Levenshtein.distance)
-        weights = np.exp(np.array(scores) - max(scores))
-        scores = (-((distances + MISS * (distances > 0)) @ weights)).tolist()
-    return [beam[index] for index in sorted(range(len(beam)), key=lambda index: -scores[index])]
+def rank(beams: Beams, batch: Batch, mirror: Network | None, length_penalty: float) -> Beams:
+    """Each beam best first: by its own log probabilities, plus those of the `mirror`."""
+    width = max(map(len, beams))
+    if width == 1:
+        return beams
+    opinions = score_backwards(mirror, batch, beams) if mirror else [[0.0] * width] * len(beams)
+    ranked = []
+    for beam, opinion in zip(beams, opinions, strict=True):
+        costs = [
+            -(score + second) / (len(ids) + 1) ** length_penalty
+            for (ids, score), second in zip(beam, opinion, strict=False)
+        ]
+        ranked.append([beam[index] for index in sorted(range(len(beam)), key=costs.__getitem__)])
+    return ranked
+
+
+def score_backwards(mirror: Network, batch: Batch, beams: Beams) -> list[list[float]]:
+    width = max(map(len, beams))
+    words = [[*each.ids[::-1], EOS] for beam in beams for each in (beam * width)[:width]]
+    ids = pad(words, "right").view(len(beams), width, -1).to(mirror.device)
+    scores = combine(mirror(batch.mirrored(), ids)).gather(-1, ids[..., None])[..., 0]
+    return (scores * (ids != PAD)).sum(-1).tolist()
 
 
 def fit_sharpness(predictions: Sequence[Prediction], correct: Sequence[bool]) -> float:

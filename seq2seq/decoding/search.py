@@ -7,7 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from seq2seq.data.vocabulary import EOS
+from seq2seq.data.batches import Batch
+from seq2seq.data.vocabulary import EOS, PAD, UNKNOWN
+from seq2seq.model.network import Network, combine
 
 Step = Callable[[Tensor, Tensor], Tensor]
 """From each hypothesis' place in the last beam and its newest symbol, both [B, W], to the
@@ -17,6 +19,26 @@ log probabilities of its next symbol, [B, W, V]."""
 class Hypothesis(NamedTuple):
     ids: list[int]  # without EOS
     log_probability: float
+
+
+def propose(network: Network, batch: Batch, width: int, slack: int) -> list[list[Hypothesis]]:
+    """The network's likeliest words, of at most twice the source's length plus `slack`."""
+    memory, state = network.encode(batch)
+    rows = torch.arange(len(batch.sources), device=batch.sources.device)[:, None]
+    nothing_to_copy = ~(batch.sources == UNKNOWN).flatten(1).any(1, keepdim=True)
+
+    def step(parents: Tensor, symbols: Tensor) -> Tensor:
+        nonlocal state
+        state = (state[0][:, rows, parents], state[1][:, rows, parents])
+        logits, state = network.decode(symbols[..., None], memory, state)
+        scores = combine(logits.squeeze(3))
+        scores[..., PAD] = -math.inf
+        scores[..., UNKNOWN].masked_fill_(nothing_to_copy, -math.inf)
+        scores[..., EOS].masked_fill_(symbols == EOS, -math.inf)  # no word is empty
+        return scores
+
+    lengths = (batch.sources != PAD).sum(-1).amax(-1) - 1
+    return search(step, 2 * lengths + slack, width)
 
 
 def search(step: Step, limits: Tensor, width: int) -> list[list[Hypothesis]]:

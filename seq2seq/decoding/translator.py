@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 from rapidfuzz.distance import Levenshtein
-from torch import Tensor
+from torch import nn
 
 from seq2seq.data.batches import Batch, Item, collate, group
 from seq2seq.data.examples import Alignment, Corpus, Example, Prediction, Word
 from seq2seq.data.units import Splitter
-from seq2seq.data.vocabulary import EOS, PAD, SPECIALS, UNKNOWN, Vocabulary
+from seq2seq.data.vocabulary import PAD, SPECIALS, UNKNOWN, Vocabulary
 from seq2seq.decoding.checkpoint import damaged, pick_device, read_checkpoint, write_checkpoint
 from seq2seq.decoding.ranking import fit_sharpness, rank
-from seq2seq.decoding.search import Hypothesis, search
+from seq2seq.decoding.search import Hypothesis, propose
 from seq2seq.errors import InputError
 from seq2seq.model.network import Network, combine
 from seq2seq.model.settings import Settings
@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 
 @dataclass(repr=False, eq=False)
 class Translator:
-    network: Network
+    settings: Settings
     vocabulary: Vocabulary
     source_unit: str
     target_unit: str
@@ -38,6 +38,12 @@ class Translator:
     slack: int  # a prediction has at most twice its source's length, plus this
     decoding: dict[str, Any]  # the default settings of `translate`
     sharpness: float = 1.0  # confidence is probability to this power
+
+    def __post_init__(self) -> None:
+        self.network = Network(self.settings, self.vocabulary)
+        # The mirror reads and writes backwards, and so makes other mistakes. It reranks the beam.
+        self.mirror = Network(self.settings, self.vocabulary) if self.settings.mirror else None
+        self.networks = nn.ModuleList(filter(None, [self.network, self.mirror]))
 
     @classmethod
     def untrained(cls, corpus: Corpus, config: Mapping[str, Any]) -> "Translator":
@@ -49,7 +55,7 @@ class Translator:
             for target in example.targets
         )
         return cls(
-            Network(Settings(**config["model"]), vocabulary),
+            Settings(**config["model"]),
             vocabulary,
             corpus.source_unit,
             corpus.target_unit,
@@ -62,20 +68,19 @@ class Translator:
     def load(cls, path: Path, device: str = "cpu") -> "Translator":
         content = read_checkpoint(path)
         try:
-            vocabulary = Vocabulary(**content["vocabulary"])
-            network = Network(Settings(**content["model"]), vocabulary)
-            network.load_state_dict(content["weights"])
-            translator = cls(network, vocabulary, **content["translator"])
+            parts = Settings(**content["model"]), Vocabulary(**content["vocabulary"])
+            translator = cls(*parts, **content["translator"])
+            translator.networks.load_state_dict(content["weights"])
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(path) from error
-        network.to(pick_device(device))
+        translator.networks.to(pick_device(device))
         return translator
 
     def save(self, path: str | Path) -> None:
         own = ("source_unit", "target_unit", "inventory", "slack", "decoding", "sharpness")
         content = {
-            "weights": {name: value.cpu() for name, value in self.network.state_dict().items()},
-            "model": asdict(self.network.settings),
+            "weights": {name: value.cpu() for name, value in self.networks.state_dict().items()},
+            "model": asdict(self.settings),
             "vocabulary": asdict(self.vocabulary),
             "translator": {name: getattr(self, name) for name in own},
         }
@@ -96,7 +101,7 @@ class Translator:
     def translate(
         self, examples: Sequence[Example], top_k: int = 1, **decoding: Any
     ) -> list[list[Prediction]]:
-        """Each example's `top_k` candidates, best first. `decoding` overrides the stored settings."""
+        """Each example's `top_k` candidates, best first. `decoding` overrides the defaults."""
         examples = [self._spelled(example) for example in examples]
         settings = self.decoding | decoding
         found = self._candidates(examples, **settings)
@@ -125,7 +130,7 @@ class Translator:
 
     def align(self, examples: Sequence[Example]) -> list[Alignment] | None:
         """How the model reads each first target from its nearest source; None if it cannot say."""
-        if self.network.settings.name != "aligned" or self.vocabulary.subwords:
+        if self.settings.name != "aligned" or self.vocabulary.subwords:
             return None
         pairs = [_nearest_source(example) for example in examples]
         read = self._in_batches(
@@ -141,7 +146,7 @@ class Translator:
         """Cross-entropy and accuracy per symbol of the first targets, given the gold prefix."""
 
         def score(batch: Batch) -> list[list[float]]:
-            scores = combine(self.network(batch).logits.squeeze(2))
+            scores = combine(self.network(batch, batch.targets[:, None]).squeeze(2))
             counted = (batch.targets != PAD) & (batch.targets != UNKNOWN)
             losses = -scores.gather(-1, batch.targets[..., None])[..., 0] * counted
             right = (scores.argmax(-1) == batch.targets) & counted
@@ -186,30 +191,17 @@ class Translator:
         self, examples: Sequence[Example], beam_width: int, rerank: bool, length_penalty: float
     ) -> list[dict[Word, float]]:
         """Each example's distinct words, best first, with their log probabilities."""
-        beams = self._in_batches(examples, beam_width, partial(self._search, width=beam_width))
+
+        def work(batch: Batch) -> list[list[Hypothesis]]:
+            beams = propose(self.network, batch, beam_width, self.slack)
+            return rank(beams, batch, self.mirror if rerank else None, length_penalty)
+
         found: list[dict[Word, float]] = [{} for _ in examples]
+        beams = self._in_batches(examples, beam_width, work)
         for example, beam, words in zip(examples, beams, found, strict=True):
-            for ids, score in rank(beam, rerank, length_penalty):
+            for ids, score in beam:
                 words.setdefault(self.vocabulary.decode(ids, example.sources.values()), score)
         return found
-
-    def _search(self, batch: Batch, width: int) -> list[list[Hypothesis]]:
-        memory, state = self.network.encode(batch)
-        rows = torch.arange(len(batch.sources), device=batch.sources.device)[:, None]
-        nothing_to_copy = ~(batch.sources == UNKNOWN).flatten(1).any(1, keepdim=True)
-
-        def step(parents: Tensor, symbols: Tensor) -> Tensor:
-            nonlocal state
-            state = (state[0][:, rows, parents], state[1][:, rows, parents])
-            following, state = self.network.decode(symbols[..., None], memory, state)
-            scores = combine(following.logits.squeeze(3))
-            scores[..., PAD] = -math.inf
-            scores[..., UNKNOWN].masked_fill_(nothing_to_copy, -math.inf)
-            scores[..., EOS].masked_fill_(symbols == EOS, -math.inf)  # no word is empty
-            return scores
-
-        lengths = (batch.sources != PAD).sum(-1).amax(-1) - 1
-        return search(step, 2 * lengths + self.slack, width)
 
     def _in_batches(
         self,
@@ -219,13 +211,13 @@ class Translator:
         with_targets: bool = False,
     ) -> list[Result]:
         """Apply `work` to batches of like length, and return its results in the examples' order."""
-        self.network.eval()
+        self.networks.eval()
         items = [
             Item.encode(self.vocabulary, example, example.targets[0] if with_targets else ())
             for example in examples
         ]
         sources = max((len(item.sources) for item in items), default=1)
-        tokens = BATCH_TOKENS // (self.network.settings.members * max(width, sources))
+        tokens = BATCH_TOKENS // (self.settings.members * max(width, sources))
         results: dict[int, Result] = {}
         for indices in group([item.length for item in items], tokens):
             batch = collate([items[index] for index in indices]).to(self.network.device)

@@ -22,7 +22,7 @@ from seq2seq.data.vocabulary import PAD
 from seq2seq.model.encoder import Encoded
 from seq2seq.model.layers import Linear
 from seq2seq.model.pooling import SourcePooling
-from seq2seq.model.readouts import Readout, Scorer, Sizes, Step
+from seq2seq.model.readouts import Readout, Scorer, Sizes
 from seq2seq.model.settings import Settings
 
 START, UNRELATED = -2, -1
@@ -78,26 +78,24 @@ class Aligned(Readout):
 
     def forward(
         self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
-    ) -> Step:
+    ) -> tuple[Tensor, Tensor]:
         flat = hidden.flatten(2, 3)[:, :, None]  # [M, B, 1, W * T, H]
         fluency = score(self.output(flat)).softmax(-1)
         evidence = evidence_for(previous, memory)
         weights = self._follow(flat, fluency, evidence, memory, state.transpose(2, 3))
         state, weights = weights[..., -1, :].transpose(2, 3), weights.flatten(3, 4)
-        experts = ((weights @ memory.emissions) * fluency + TINY).log()
-        shape = (*hidden.shape[:-1], -1)
-        if self.pooling is None:
-            return Step(experts.view(shape), state)
-        contexts = (weights / weights.sum(-1, keepdim=True)) @ memory.vectors
-        logits = self.pooling(experts, contexts, flat, memory.present, score)
-        return Step(logits.view(shape), state, experts)
+        logits = ((weights @ memory.emissions) * fluency + TINY).log()
+        if self.pooling:
+            contexts = (weights / weights.sum(-1, keepdim=True)) @ memory.vectors
+            logits = self.pooling(logits, contexts, flat, memory.present)
+        return logits.view(*hidden.shape[:-1], -1), state
 
     def posteriors(
         self, hidden: Tensor, previous: Tensor, memory: States, state: Tensor, score: Scorer
     ) -> Tensor:
         """For each of `previous`, the chance that each state emitted it: [M, B, T, N].
 
-        For one source and one hypothesis. The gradient of the forward algorithm is the backward one.
+        For one source and one hypothesis. The forward algorithm's gradient is the backward one.
         """
         fluency = score(self.output(hidden)).softmax(-1)
         with torch.enable_grad():

@@ -7,18 +7,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
-from seq2seq.data.batches import Batch
+from seq2seq.data.batches import Batch, padding_last
 from seq2seq.data.vocabulary import EOS, PAD, Vocabulary
 from seq2seq.model.alignment import START, UNRELATED, Aligned
 from seq2seq.model.embedding import Embedding, LanguageTags, look_up
 from seq2seq.model.encoder import Encoder
 from seq2seq.model.layers import Dropout, Linear, project, tanh
-from seq2seq.model.readouts import Attention, Readout, Scorer, Sizes, Step
+from seq2seq.model.readouts import Attention, Readout, Scorer, Sizes
 from seq2seq.model.recurrent import CELLS
 from seq2seq.model.settings import Settings
 
 READOUTS = {"baseline": Readout, "attention": Attention, "aligned": Aligned}
-EXPERT_WEIGHT = 0.5  # in the loss, of predicting from each source alone
 
 State = tuple[Tensor, Tensor]
 """The decoder's state and the readout's, each [M, B, W, ...]."""
@@ -70,35 +69,28 @@ class Network(nn.Module):
         memory = Memory(table * self.scale, language, score, prepared)
         return memory, (start[:, :, None], state[:, :, None])
 
-    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Step, State]:
-        """Read the `previous` symbols [B, W, T], and score what may follow each."""
+    def decode(self, previous: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
+        """Read the `previous` symbols [B, W, T], and score what may follow: [M, B, W, T, V]."""
         hidden, last = self._recur(previous, memory, state[0])
-        step = self.readout(hidden, previous, memory.readout, state[1], memory.score)
-        return step, (last, step.state)
+        logits, read = self.readout(hidden, previous, memory.readout, state[1], memory.score)
+        return logits, (last, read)
 
-    def forward(self, batch: Batch) -> Step:
-        """Teacher forcing. Target padding must be on the right."""
-        previous = pad(batch.targets[:, None, :-1], (1, 0), value=EOS)
-        return self.decode(previous, *self.encode(batch))[0]
+    def forward(self, batch: Batch, words: Tensor) -> Tensor:
+        """Teacher forcing: the logits at each symbol of `words` [B, W, T], padded on the right."""
+        memory, start = self.encode(batch)
+        first, second = (each.expand(-1, -1, words.size(1), *each.shape[3:]) for each in start)
+        return self.decode(pad(words[..., :-1], (1, 0), value=EOS), memory, (first, second))[0]
 
     def loss(self, batch: Batch, label_smoothing: float) -> Tensor:
         """Cross-entropy, summed over symbols and members: each member learns on its own."""
-        batch = batch.left_aligned()
-        logits, _, experts = self(batch)
-        targets = batch.targets.expand(self.settings.members, -1, -1)
-        loss = cross_entropy(
-            logits.flatten(0, -2).float(),
-            targets.flatten(),
+        targets = padding_last(batch.targets)
+        return cross_entropy(
+            self(batch, targets[:, None]).flatten(0, -2).float(),
+            targets.flatten().repeat(self.settings.members),
             ignore_index=PAD,
             reduction="sum",
             label_smoothing=label_smoothing,
         )
-        if experts is None:
-            return loss
-        present = (batch.sources != PAD).any(-1, keepdim=True)
-        shares = present / present.sum(1, keepdim=True) * (batch.targets != PAD)[:, None]
-        gold = targets[:, :, None, :, None].expand(*experts.shape[:-1], 1)
-        return loss - EXPERT_WEIGHT * (experts.gather(-1, gold)[..., 0] * shares).sum()
 
     @torch.no_grad()
     def align(self, batch: Batch) -> list[tuple[tuple[int, ...], float]]:

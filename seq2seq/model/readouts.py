@@ -22,12 +22,6 @@ class Sizes(NamedTuple):
     sources: int  # languages
 
 
-class Step(NamedTuple):
-    logits: Tensor  # of the next symbol, [M, B, W, T, V]
-    state: Tensor  # the readout's, after the last step, [M, B, W, ...]
-    experts: Tensor | None = None  # log probabilities by each source alone, [M, B, K, W * T, V]
-
-
 class Readout(nn.Module):
     """The plain readout looks at the decoder alone. Others override both methods."""
 
@@ -41,9 +35,10 @@ class Readout(nn.Module):
 
     def forward(
         self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
-    ) -> Step:
-        """hidden [M, B, W, T, H], previous symbols [B, W, T], state [M, B, W, ...]"""
-        return Step(score(self.output(hidden)), state)
+    ) -> tuple[Tensor, Tensor]:
+        """hidden [M, B, W, T, H], previous symbols [B, W, T], state [M, B, W, ...]
+        -> the next symbols' logits [M, B, W, T, V], and the state after the last step."""
+        return score(self.output(hidden)), state
 
 
 class Attention(Readout):
@@ -71,13 +66,13 @@ class Attention(Readout):
 
     def forward(
         self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
-    ) -> Step:
+    ) -> tuple[Tensor, Tensor]:
         hidden = normalize(hidden)
         hidden = normalize(hidden + self._look(0, hidden, *memory))
         recalled, state = self.cell(hidden.flatten(1, 2), state.flatten(1, 2))
         hidden = normalize(hidden + self.dropout(normalize(recalled)).view_as(hidden))
         hidden = normalize(hidden + self._look(1, hidden, *memory))
-        return Step(score(self.output(hidden)), state.unflatten(1, previous.shape[:2]))
+        return score(self.output(hidden)), state.unflatten(1, previous.shape[:2])
 
     def _look(
         self, look: int, hidden: Tensor, keys: Tensor, values: Tensor, mask: Tensor

@@ -9,6 +9,7 @@ class Settings:
 
     name: str
     members: int
+    mirror: bool
     cell: str
     bidirectional: bool
     embedding_size: int

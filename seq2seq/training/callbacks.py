@@ -75,7 +75,7 @@ class DropoutSchedule(Callback):
 
     def on_train_epoch_start(self, trainer: Trainer, module: Any) -> None:
         progress = trainer.current_epoch / max((trainer.max_epochs or 1) - 1, 1)
-        rise = module.network.settings.dropout - self.start
+        rise = module.translator.settings.dropout - self.start
         for layer in module.modules():
             if isinstance(layer, Dropout):
                 layer.rate = self.start + rise * DROPOUT_SHAPES[self.shape](progress)

@@ -60,7 +60,7 @@ def fit(corpus: Corpus, config: Mapping[str, Any], folder: Path | None) -> Trans
             ckpt_path=resume if resume and resume.exists() else None,
             weights_only=True,
         )
-    translator.network.to(device)
+    translator.networks.to(device)
     if not settings["train_on_dev"]:
         translator.calibrate(corpus.dev)
     return translator

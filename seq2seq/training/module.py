@@ -22,8 +22,9 @@ class Seq2Seq(LightningModule):
         self, translator: Translator, dev: Sequence[Example], config: Mapping[str, Any]
     ) -> None:
         super().__init__()
-        self.network, self.translator = translator.network, translator
+        self.networks, self.translator = translator.networks, translator
         self.dev, self.config = dev, config
+        self.members = len(self.networks) * translator.settings.members
         self.losses: list[Tensor] = []
         self.scores: dict[str, float] = {}  # of the epoch that ended last
         self.dev_predictions: list[Word] = []
@@ -34,13 +35,13 @@ class Seq2Seq(LightningModule):
         if settings["name"] == "adam":
             return torch.optim.AdamW(self.parameters(), **common)
         half = self.trainer.precision == "bf16-mixed"
-        return Muon(self.network, torch.bfloat16 if half else torch.float, **common)
+        return Muon(self.networks, torch.bfloat16 if half else torch.float, **common)
 
     def on_train_epoch_start(self) -> None:
         # Lightning saves no random state. Seeding each epoch makes a resumed run exact.
         seed = f"dropout {self.config['seed']} {self.current_epoch} {self.global_rank}"
         torch.manual_seed(Random(seed).getrandbits(63))
-        self.network.train()
+        self.networks.train()
         self.losses.clear()
 
     def on_train_batch_start(self, batch: Batch, index: int) -> None:
@@ -52,13 +53,16 @@ class Seq2Seq(LightningModule):
             group["lr"] = settings["learning_rate"] * share
 
     def training_step(self, batch: Batch) -> Tensor:
-        loss = self.network.loss(batch, self.config["optimizer"]["label_smoothing"])
-        symbols = (batch.targets != PAD).sum() * self.network.settings.members
+        smoothing = self.config["optimizer"]["label_smoothing"]
+        loss = self.translator.network.loss(batch, smoothing)
+        if self.translator.mirror:
+            loss = loss + self.translator.mirror.loss(batch.mirrored(), smoothing)
+        symbols = (batch.targets != PAD).sum() * self.members
         self.losses.append(torch.stack([loss.detach(), symbols]))
         return loss / self.config["batch"]["tokens"]  # every symbol counts alike, in any batch
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
-        limit = self.network.settings.members**0.5  # a norm of 1 for each member
+        limit = self.members**0.5  # a norm of 1 for each member
         torch.nn.utils.clip_grad_norm_(self.parameters(), limit, foreach=self.device.type != "mps")
 
     def score_epoch(self) -> None:
@@ -78,5 +82,5 @@ class Seq2Seq(LightningModule):
             "dev_accuracy": distances.count(0) / len(distances),
             "dev_token_accuracy": dev_token_accuracy,
             "learning_rate": self.trainer.optimizers[0].param_groups[0]["lr"],
-            "dropout": self.network.dropout.rate,
+            "dropout": self.translator.network.dropout.rate,
         }

@@ -1,4 +1,4 @@
 model:
-  members: 6
+  members: 3
 trainer:
   max_epochs: 24

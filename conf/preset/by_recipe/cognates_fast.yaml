@@ -1,4 +1,4 @@
 model:
-  members: 1
+  mirror: false
 trainer:
   max_epochs: 8

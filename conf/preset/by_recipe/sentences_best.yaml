@@ -1,2 +1,3 @@
 model:
-  members: 3
+  members: 2
+  mirror: true

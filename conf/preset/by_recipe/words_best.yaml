@@ -1,5 +1,5 @@
 model:
-  members: 12
+  members: 7
 augment:
   recombine: 0.5
 trainer:

@@ -1,4 +1,4 @@
 model:
-  members: 2
+  members: 1
 trainer:
   max_epochs: 14
