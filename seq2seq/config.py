@@ -6,11 +6,13 @@ read the language `nan` as a number and refuse the path `wörter/a=b.tsv`.
 
 import copy
 import functools
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
+from unittest import mock
 
 import hydra
 import yaml
@@ -80,7 +82,9 @@ def launch(
     def job(_: DictConfig) -> Any:
         return task(Path(HydraConfig.get().runtime.output_dir))
 
-    with _hydra():
+    # submitit starts a new Python, which must find this package even in a bare checkout.
+    search = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(PACKAGE.parent)]))
+    with _hydra(), mock.patch.dict(os.environ, PYTHONPATH=search):
         place = f"hydra.sweep.dir={_quote(str(folder.resolve()))}"
         config = hydra.compose("train", [*chosen, place], return_hydra_config=True)
         context = HydraContext(GlobalHydra.instance().config_loader(), Callbacks())

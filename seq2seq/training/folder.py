@@ -69,6 +69,8 @@ class JobFolder:
         if not (self.path / "config.yaml").exists():
             if taken := [name for name in RESULTS if (self.path / name).exists()]:
                 raise InputError(f"{self.path} already holds {taken[0]}. Choose another folder.")
+            if any(self.path.glob("*/run.json")):
+                raise InputError(f"{self.path} holds other runs. Choose another folder.")
         elif (changes := differences(self.config(), config)) and (self.trained or not self.failed):
             raise InputError(
                 f"{self.path} holds a run with a different config ({'; '.join(changes[:5])}). "

@@ -128,6 +128,13 @@ def _attempt(path: Path) -> str | None:
 def _progress(folders: list[JobFolder], done: int) -> Iterator[None]:
     """Print a line as each job ends. Watching the folders works with every launcher."""
     total, stop = done + len(folders), threading.Event()
+    said: set[str] = set()
+
+    def announce(folder: JobFolder) -> str:
+        notes = [note for note in folder.read("run.json").get("notes", []) if note not in said]
+        said.update(notes)
+        count = f"[{total - len(folders)}/{total}]"
+        return "\n  ".join([f"{count} {folder.path.name}: {_outcome(folder)}", *notes])
 
     def watch() -> None:
         with tqdm(total=total, initial=done, unit="job", leave=False, disable=None) as bar:
@@ -137,8 +144,7 @@ def _progress(folders: list[JobFolder], done: int) -> Iterator[None]:
                 for folder in [each for each in folders if each.finished or each.failed]:
                     folders.remove(folder)
                     bar.update()
-                    count = f"[{total - len(folders)}/{total}]"
-                    bar.write(f"{count} {folder.path.name}: {_outcome(folder)}", sys.stderr)
+                    bar.write(announce(folder), sys.stderr)
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
