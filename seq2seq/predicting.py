@@ -34,9 +34,8 @@ def predict_file(config: Config) -> None:
     header = ["source", "rank", "prediction", "log_probability"]
     header += ["confidence"] * config["confidence"]
     header += ["row", "language"] * (len(model.target_languages) > 1)
-    size = 1 if not source and sys.stdin.isatty() else CHUNK  # someone who types waits for each
 
-    chunk = list(itertools.islice(examples, size))
+    chunk = list(itertools.islice(examples, CHUNK))
     with _opened(output) as file:
         file.write("\t".join(header) + "\n")
         while chunk:
@@ -45,7 +44,7 @@ def predict_file(config: Config) -> None:
                 for row in _rows(example, predictions, model.target_unit):
                     file.write("\t".join(row[column] for column in header) + "\n")
             file.flush()
-            chunk = list(itertools.islice(examples, size))
+            chunk = list(itertools.islice(examples, CHUNK))
 
 
 def _rows(example: Example, predictions: list[Prediction], unit: str) -> Iterator[dict[str, str]]:

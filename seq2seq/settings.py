@@ -33,29 +33,25 @@ PATHS = (
     "output",
 )
 
-# By the last part of the key. Any other setting needs only the type of its default.
+# By the key or its last part. Any other setting needs only the type of its default.
 RULES: dict[str, Range | tuple[str, ...]] = {
-    name: rule
-    for names, rule in {
-        "seed": Range(0, 2**63),
-        "members embedding_size hidden_size min_count tokens max_sources": Range(1),
-        "max_epochs patience devices": Range(1),
-        "threads epoch_size": Range(1, nullable=True),
-        "subwords": Range(0),
-        "top_k": Range(1, MAX_BEAM_WIDTH + 1),
-        "beam_width": Range(1, MAX_BEAM_WIDTH + 1),
-        "dropout start label_smoothing unknown drop_sources": Range(0.0, 1),
-        "learning_rate weight_decay recombine tolerance length_penalty": Range(0.0),
-        "source_padding target_padding": ("left", "right"),
-        "cell": ("gru", "lstm"),
-        "schedule": ("one_cycle", "constant"),
-        "shape": ("constant", "linear", "cosine"),
-        "monitor": ("dev_loss", "dev_edit_distance", "dev_accuracy", "dev_token_accuracy"),
-        "accelerator device": ("auto", "cpu", "gpu", "cuda", "mps"),
-        "model.name": ("baseline", "attention", "aligned"),
-        "optimizer.name": ("muon", "adam"),
-    }.items()
-    for name in names.split()
+    "seed": Range(0, 2**63),
+    "members embedding_size hidden_size min_count tokens max_sources": Range(1),
+    "max_epochs patience devices": Range(1),
+    "threads epoch_size": Range(1, nullable=True),
+    "subwords": Range(0),
+    "top_k": Range(1, MAX_BEAM_WIDTH + 1),
+    "beam_width": Range(1, MAX_BEAM_WIDTH + 1),
+    "dropout start label_smoothing unknown drop_sources": Range(0.0, 1),
+    "learning_rate weight_decay recombine tolerance length_penalty": Range(0.0),
+    "source_padding target_padding": ("left", "right"),
+    "cell": ("gru", "lstm"),
+    "schedule": ("one_cycle", "constant"),
+    "shape": ("constant", "linear", "cosine"),
+    "monitor": ("dev_loss", "dev_edit_distance", "dev_accuracy", "dev_token_accuracy"),
+    "accelerator device": ("auto", "cpu", "gpu", "cuda", "mps"),
+    "model.name": ("baseline", "attention", "aligned"),
+    "optimizer.name": ("muon", "adam"),
 }
 NULL_OR_BOOLEAN = ("data.header", "decoding.rerank")
 TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}
@@ -114,7 +110,8 @@ def check(config: Config) -> None:
 
 
 def _rule(key: str) -> Range | tuple[str, ...] | None:
-    return RULES.get(key) or RULES.get(key.rpartition(".")[2])
+    own = {key, key.rpartition(".")[2]}
+    return next((rule for names, rule in RULES.items() if own & set(names.split())), None)
 
 
 def _check_range(key: str, value: Any, rule: Range) -> None:

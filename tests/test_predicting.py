@@ -40,15 +40,21 @@ def test_confidence_and_greedy(command, checkpoint):
     assert rows(command("predict", checkpoint, *narrow, stdin="dal\n").out) == [rows(out)[0][:4]]
 
 
-def test_it_answers_in_order_before_the_input_ends(script, checkpoint):
-    words = [" ".join("dnksaeiolɡ"[int(d)] for d in str(n)) for n in range(predicting.CHUNK + 9)]
-    process = script("predict", checkpoint, "decoding=greedy")
-    process.stdin.write("\n".join(words) + "\n")
-    process.stdin.flush()
-    early = [process.stdout.readline() for _ in range(predicting.CHUNK + 1)]
-    process.stdin.close()
-    assert [row[0] for row in rows("".join(early) + process.stdout.read())] == words
-    assert process.wait() == 0
+def test_it_streams_in_order(command, checkpoint, tmp_path, monkeypatch):
+    """Memory stays flat: no more than a chunk is ever read ahead of what is written."""
+    monkeypatch.setattr(predicting, "CHUNK", 50)
+    words = [" ".join("dnksaeiolɡ"[int(digit)] for digit in str(n)) for n in range(420)]
+    read_inputs = predicting.read_inputs
+
+    def watched(*arguments):
+        for count, example in enumerate(read_inputs(*arguments)):
+            written = "".join(path.read_text(encoding="utf-8") for path in tmp_path.iterdir())
+            assert count - written.count("\n") < 50
+            yield example
+
+    monkeypatch.setattr(predicting, "read_inputs", watched)
+    assert command("predict", checkpoint, "output=out", stdin="\n".join(words)).status == 0
+    assert [row[0] for row in rows((tmp_path / "out").read_text(encoding="utf-8"))] == words
 
 
 @pytest.mark.parametrize(

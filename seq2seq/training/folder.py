@@ -81,7 +81,8 @@ class JobFolder:
         """Make it the folder of an unfinished job."""
         write_text(self.path / "config.yaml", OmegaConf.to_yaml(config))
         self.write("run.json", (self.read("run.json") if self.trained else {}) | labels)
-        (self.path / "failure.txt").unlink(missing_ok=True)
+        for name in ("failure.txt", "traceback.txt"):
+            (self.path / name).unlink(missing_ok=True)
 
     def finish(self, metrics: dict[str, Any]) -> None:
         for path in self.path.glob("*.tsv"):  # on the disk before anything vouches for them

@@ -52,7 +52,8 @@ def check_free(folder: JobFolder, config: Config) -> None:
 
 def labels(config: Config, overrides: Sequence[str], swept: Sequence[str] = ()) -> dict[str, Any]:
     """How the job is called in folder names, TensorBoard and reports."""
-    sources, target = [], None
+    sources: list[str] = []
+    target = None
     with suppress(InputError):  # reported when the job reads its data
         sources, target = tasks.languages(config)
     source = "+".join(sources)

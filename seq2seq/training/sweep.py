@@ -175,7 +175,7 @@ def _report(folders: dict[JobFolder, Job], path: Path) -> None:
 
 def _short_names(key: str, texts: list[str]) -> dict[str, str]:
     """`fold-0` for data.fold=0; of paths, only the part in which they differ."""
-    shared = os.path.commonprefix(texts).rfind("/") + 1
+    shared = os.path.commonprefix(texts).rfind("/") + 1  # noqa: RUF071
     name = key.lstrip("+").rpartition(".")[2]
     return {text: f"{name}-{text[shared:]}" for text in texts}
 

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -117,7 +118,7 @@ def test_jobs_leave_nothing_in_memory(command, small_job):
     def measure(seeds):
         assert command("train", "-m", *small_job, f"seed={seeds}").status == 0
         gc.collect()
-        return len(gc.get_objects()), threading.active_count(), len(os.listdir("/dev/fd"))
+        return len(gc.get_objects()), threading.active_count(), len([*Path("/dev/fd").iterdir()])
 
     measure("1,2")
     before, after = measure("3,4"), measure("range(5,13)")
