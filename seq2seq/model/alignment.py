@@ -61,15 +61,15 @@ class Aligned(Readout):
         vectors, keys, jumps = states.split(self.parts, -1)
 
         kinds, allowed = moves(encoded.ids, self.cognate_weighting)
-        jumps = (jumps + jumps.new_tensor(JUMP_PRIOR)).softmax(-1)
+        jumps = (jumps + jumps.new_tensor(JUMP_PRIOR)).clamp(max=15).exp()
         jumps = jumps.gather(-1, kinds.expand(*leading, -1, -1)) * allowed
 
         logits = score(vectors)
         first_reads = pad(pad(encoded.ids[..., None], (0, 1)).flatten(2), (0, 2))[..., None]
-        own = (first_reads == torch.arange(logits.size(-1), device=kinds.device)) & (
-            first_reads != PAD
-        )
-        emissions = torch.addcmul(logits, own.float(), self.copy_bonus + COPY_PRIOR).softmax(-1)
+        copyable = (first_reads != PAD) & (first_reads < logits.size(-1))
+        own = (first_reads * copyable).expand(*leading, -1, -1)
+        bonus = ((self.copy_bonus + COPY_PRIOR) * copyable).to(logits.dtype)
+        emissions = logits.scatter_add(-1, own, bonus).softmax(-1)
 
         start = emissions.new_zeros(emissions.shape[:-1])
         start[..., START] = 1

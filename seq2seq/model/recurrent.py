@@ -56,23 +56,24 @@ class Recurrence(torch.autograd.Function):
     def backward(context: Any, outer: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
         members, batch, length, size = outer.shape
         to_gates = outer.new_empty(members, batch, length, 3 * size)
-        to_products = []
+        to_candidates, earlier = outer.new_empty(2, *outer.shape)
         to_state = torch.zeros_like(outer[:, :, 0])
         transposed = context.weight.mT.contiguous()
         for time in reversed(range(length)):
             state, reset, update, recalled, candidate = context.steps[time]
-            to_reset, to_update, to_candidate = to_gates[:, :, time].chunk(3, -1)
+            to_reset, to_update, to_recalled = to_gates[:, :, time].chunk(3, -1)
             to_state = to_state + outer[:, :, time]
             kept = to_state * update
             replaced = to_state - kept
-            torch.addcmul(replaced, replaced * candidate, candidate, value=-1, out=to_candidate)
-            to_recalled = to_candidate * reset
+            to_candidate = replaced - replaced * candidate * candidate
+            torch.mul(to_candidate, reset, out=to_recalled)
             torch.mul(to_candidate - to_recalled, recalled, out=to_reset)
             torch.mul(replaced * update, state - candidate, out=to_update)
-            to_products.append(torch.cat([to_reset, to_update, to_recalled], -1))
-            to_state = torch.bmm(to_products[-1], transposed).add_(kept)
-        earlier = torch.cat([step[0] for step in reversed(context.steps)], 1)
-        return to_gates, to_state, earlier.mT @ torch.cat(to_products, 1), None
+            to_candidates[:, :, time], earlier[:, :, time] = to_candidate, state
+            to_state = torch.bmm(to_gates[:, :, time], transposed).add_(kept)
+        to_weight = earlier.flatten(1, 2).mT @ to_gates.flatten(1, 2)
+        to_gates[..., 2 * size :] = to_candidates  # the input's part does not pass the reset gate
+        return to_gates, to_state, to_weight, None
 
 
 class LSTM(nn.Module):
