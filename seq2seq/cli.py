@@ -5,6 +5,7 @@ import functools
 import io
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -41,6 +42,7 @@ def _command(function: Callable[[Arguments], None]) -> Callable[..., None]:
     def command(arguments: Arguments = None) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # IPA, whatever the locale
+        threading.excepthook = _unless_disk_error
         try:
             function(arguments)
             sys.stdout.flush()
@@ -55,6 +57,12 @@ def _command(function: Callable[[Arguments], None]) -> Callable[..., None]:
             sys.exit(130)
 
     return command
+
+
+def _unless_disk_error(failure: threading.ExceptHookArgs) -> None:
+    """TensorBoard's thread hands its errors on to the main one, which reports them."""
+    if not isinstance(failure.exc_value, OSError):
+        threading.__excepthook__(failure)
 
 
 @_command

@@ -47,9 +47,7 @@ def compose(overrides: Sequence[str], name: str = "train") -> Config:
 def resolve(overrides: Sequence[str], name: str = "train") -> Config:
     """Like `compose`, but a value may still be out of range."""
     with _messages():
-        merged = _merge(overrides, name)
-        job = OmegaConf.masked_copy(merged, [str(key) for key in merged if key != "hydra"])
-        return cast(Config, OmegaConf.to_container(job, resolve=True, throw_on_missing=True))
+        return _plain(_merge(overrides, name), resolve=True)
 
 
 def output_folder(overrides: Sequence[str], kind: str) -> tuple[Path, bool]:
@@ -119,25 +117,13 @@ def _merge(overrides: Sequence[str], name: str) -> DictConfig:
             raise InputError("rerun= repeats a run's config: change single values, not groups.")
         stored = config_to_repeat(Path(earlier).expanduser())
         merged = OmegaConf.create({**stored, "hydra": merged.hydra})
-    for key, text in values:
-        _assign(merged, key, text)
+    known = settings.flatten(_plain(merged))
+    for typed, text in values:
+        key = typed.lstrip("+~")
+        value = None if typed.startswith("~") else _value(key, text)
+        settings.check_override(key, value, known, may_add=typed.startswith("+"), groups=groups)
+        OmegaConf.update(merged, key, value, force_add=True)
     return merged
-
-
-def _assign(config: DictConfig, typed_key: str, text: str) -> None:
-    key = typed_key.lstrip("+~")
-    job = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-    known = settings.flatten(cast(Config, OmegaConf.to_container(job)))
-    exists = any(f"{name}.".startswith(f"{key}.") for name in known)
-    if not exists and not typed_key.startswith("+"):
-        raise settings.unknown("setting", key, [*known, *options()])
-    value = None if typed_key.startswith("~") else _value(key, text)
-    switched_off = value is None and key.startswith("callbacks.")
-    if exists and key not in known and not isinstance(value, dict) and not switched_off:
-        inner = ", ".join(name for name in known if name.startswith(f"{key}."))
-        raise InputError(f"{key} is a block of settings. Set one of: {inner}.")
-    settings.check_type(key, value, known.get(key))
-    OmegaConf.update(config, key, value, force_add=True)
 
 
 def _for_hydra(overrides: Sequence[str]) -> tuple[str, ...]:
@@ -166,15 +152,31 @@ def _is_hydras(key: str, groups: dict[str, list[str]]) -> bool:
 def _compose_files(overrides: tuple[str, ...], name: str) -> DictConfig:
     with _hydra():
         config = hydra.compose(name, list(overrides), return_hydra_config=True)
+    if config.hydra.runtime.choices.get("experiment"):
+        _check_experiment(config, [each for each in overrides if each.startswith("hydra.search")])
+    return config
+
+
+def _check_experiment(config: DictConfig, search: list[str]) -> None:
+    """Hold an experiment file to the rules of the command line."""
+    choices = config.hydra.runtime.choices
     # YAML reads the languages `no` and `001` as False and 1: take them as the file spells them.
-    experiment = f"experiment/{config.hydra.runtime.choices.get('experiment')}.yaml"
-    for path in (root / experiment for root in [CONF, *_search_path(overrides)]):
-        if path.is_file():
+    for root in [CONF, *_search_path(search)]:
+        if (path := root / f"experiment/{choices.experiment}.yaml").is_file():
             written = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
             for key in settings.LANGUAGES:
                 if key in written and config[key] is not None:
                     config[key] = written[key]
-    return config
+    groups = [group for group in options(search) if group in choices and group != "experiment"]
+    plain = (*search, *(f"{group}={choices[group]}" for group in groups))
+    known = settings.flatten(_plain(_compose_files(plain, "train")))
+    for key, value in settings.flatten(_plain(config)).items():
+        settings.check_override(key, value, known, may_add=True)
+
+
+def _plain(config: DictConfig, resolve: bool = False) -> Config:
+    job = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+    return cast(Config, OmegaConf.to_container(job, resolve=resolve, throw_on_missing=resolve))
 
 
 def _search_path(overrides: Sequence[str]) -> list[Path]:
@@ -198,8 +200,6 @@ def _choices(key: str, text: str, multirun: bool) -> list[str]:
     if re.fullmatch(r"(range|choice|sort|shuffle)\(.*\)", text):
         with _messages():
             return list(_parse(f"value={text}").sweep_string_iterator())
-    if text.startswith("{"):
-        return [text]
     return [item.strip() for item in ITEM.findall(text)] or [text]
 
 

@@ -85,8 +85,20 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}.{guess} {rest}")
 
 
-def check_type(key: str, value: Any, default: Any) -> None:
-    """Refuse an override that is of another kind than the value it replaces."""
+def check_override(
+    key: str, value: Any, known: Config, may_add: bool, groups: Iterable[str] = ()
+) -> None:
+    """Refuse a key that nothing reads, and a value of another kind than the one it replaces."""
+    if key in known:
+        _check_type(key, value, known[key])
+    elif inner := [name for name in known if name.startswith(f"{key}.")]:
+        if value is not None or not key.startswith("callbacks."):  # that switches one off
+            raise InputError(f"{key} is a block of settings. Set one of: {', '.join(inner)}.")
+    elif not may_add or "." in key:  # a new top-level key is for others to refer to
+        raise unknown("setting", key, [*known, *groups])
+
+
+def _check_type(key: str, value: Any, default: Any) -> None:
     if key in NULL_OR_BOOLEAN and value is not None:
         default = False
     kind = type(default)

@@ -32,6 +32,13 @@ def test_a_language_stays_text_in_an_experiment_of_ones_own(command, tmp_path):
     assert (shown["source"], shown["target"], shown["seed"]) == ("no", "001", 7)
 
 
+def test_a_mistake_in_an_experiment_of_ones_own(command, tmp_path):
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment/mine.yaml").write_text("# @package _global_\ntrainer: {max_epoch: 1}\n")
+    status, _, err = command("train", "--config-dir", ".", "experiment=mine")
+    assert (status, "Did you mean trainer.max_epochs" in err) == (1, True)
+
+
 def test_a_value_can_refer_to_another():
     job = config.compose(["task=pairs", "data.train=${pair}/train.tsv", "pair=a-b"])
     assert job["data"]["train"] == "a-b/train.tsv"
@@ -46,6 +53,7 @@ def test_sweep_syntax():
     ("overrides", "expected"),
     [
         ("model.hiden_size=3", "model.hidden_size"),
+        ("+model.layers=3", "model.layers"),
         ("max_epochs=3", "trainer.max_epochs"),
         ("modle=baseline", "model"),
         ("model=alined", "Did you mean aligned"),

@@ -1,6 +1,9 @@
 """From a corpus and a config to a trained model."""
 
 import logging
+import os
+import signal
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,15 +14,36 @@ from typing import Any
 import torch
 from pytorch_lightning import Callback, Trainer
 from pytorch_lightning.loggers import TensorBoardLogger
+from pytorch_lightning.plugins.environments import LightningEnvironment
+from pytorch_lightning.strategies import DDPStrategy
+from pytorch_lightning.utilities.exceptions import SIGTERMException
 
 from seq2seq.data.examples import Corpus
 from seq2seq.data.module import DataModule
 from seq2seq.decoding.checkpoint import pick_device
 from seq2seq.decoding.translator import Translator
+from seq2seq.errors import InputError
 from seq2seq.training.callbacks import CALLBACKS
 from seq2seq.training.module import Seq2Seq
 from seq2seq.training.pretrained import PretrainedVectors
 from seq2seq.training.recording import Recorder
+
+ALL_THREADS = torch.get_num_threads()
+
+for name in ("pytorch_lightning", "lightning_fabric"):  # on import, so DDP's processes do it too
+    logging.getLogger(name).setLevel(logging.ERROR)
+
+
+class Threads(Callback):
+    """Sets the number of threads in each process that trains."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def setup(self, trainer: Trainer, module: Any, stage: str) -> None:
+        torch.set_num_threads(self.count)
+        if trainer.world_size > 1:
+            _ignore_lightnings_advice()
 
 
 class DevScores(Callback):
@@ -33,17 +57,20 @@ def fit(corpus: Corpus, config: Mapping[str, Any], folder: Path | None) -> Trans
     """Train, or resume from `folder`. Without a folder, nothing is written."""
     settings = config["trainer"]
     device = pick_device(settings["accelerator"])
-    if settings["threads"]:
-        torch.set_num_threads(settings["threads"])
+    torch.set_num_threads(settings["threads"] or ALL_THREADS)
     if settings["train_on_dev"]:
         corpus = replace(corpus, train=corpus.train + corpus.dev)
     torch.manual_seed(config["seed"])
     translator = Translator.untrained(corpus, config)
-    resume = folder / "resume.ckpt" if folder else None
-    with _quiet_lightning():
+    resume = next(folder.glob("resume.ckpt"), None) if folder else None
+    if resume:
+        print(f"Resuming {folder}", file=sys.stderr)
+    with _lightning():
         trainer = Trainer(
             accelerator=device.type,
-            devices=settings["devices"],
+            devices=_devices(settings["devices"], device),
+            strategy=_ddp() if settings["devices"] > 1 else "auto",
+            plugins=[LightningEnvironment()],  # a Slurm job, too, is one job on one machine
             precision="bf16-mixed" if settings["bfloat16"] and _has_bfloat16(device) else "32-true",
             max_epochs=settings["max_epochs"],
             callbacks=_callbacks(translator, config, folder),
@@ -57,7 +84,7 @@ def fit(corpus: Corpus, config: Mapping[str, Any], folder: Path | None) -> Trans
         trainer.fit(
             Seq2Seq(translator, corpus.dev, config),
             datamodule=DataModule(corpus, translator.vocabulary, config),
-            ckpt_path=resume if resume and resume.exists() else None,
+            ckpt_path=resume,
             weights_only=True,
         )
     translator.networks.to(device)
@@ -69,13 +96,27 @@ def fit(corpus: Corpus, config: Mapping[str, Any], folder: Path | None) -> Trans
 def _callbacks(
     translator: Translator, config: Mapping[str, Any], folder: Path | None
 ) -> list[Callback]:
-    callbacks: list[Callback] = [DevScores()]
+    threads = config["trainer"]["threads"] or max(ALL_THREADS // config["trainer"]["devices"], 1)
+    callbacks: list[Callback] = [Threads(threads), DevScores()]
     if config["vectors"]["path"]:
         callbacks.append(PretrainedVectors(translator, **config["vectors"]))
     for name, settings in config["callbacks"].items():
         if settings:
             callbacks.append(CALLBACKS[name](**({} if settings is True else settings)))
     return [*callbacks, Recorder(folder)] if folder else callbacks
+
+
+def _devices(count: int, device: torch.device) -> int:
+    present = {"cuda": torch.cuda.device_count(), "mps": 1}.get(device.type, count)
+    if count > present:
+        raise InputError(f"trainer.devices={count}, but {device.type} has only {present} here.")
+    return count
+
+
+def _ddp() -> DDPStrategy:
+    """Spawned processes only train. Lightning's default would start the whole command again."""
+    os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")  # or each advises against the next line
+    return DDPStrategy(start_method="spawn", find_unused_parameters=True)
 
 
 def _logger(folder: Path) -> TensorBoardLogger:
@@ -90,9 +131,17 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 
 @contextmanager
-def _quiet_lightning() -> Iterator[None]:
-    for name in ("pytorch_lightning", "lightning_fabric"):
-        logging.getLogger(name).setLevel(logging.ERROR)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
-        yield
+def _lightning() -> Iterator[None]:
+    """Keep Lightning quiet, and let a signal end the process as it would without Lightning."""
+    try:
+        with warnings.catch_warnings():
+            _ignore_lightnings_advice()
+            yield
+    except SIGTERMException:  # its exit status is 0
+        sys.exit(128 + signal.SIGTERM)
+    except SystemExit as stop:  # on Ctrl-C, which must not end a notebook
+        raise KeyboardInterrupt from stop
+
+
+def _ignore_lightnings_advice() -> None:
+    warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")

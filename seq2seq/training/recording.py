@@ -1,5 +1,6 @@
 """What training leaves in the run's folder as it goes: history, TensorBoard, a point to resume."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +31,14 @@ class Recorder(Callback):
             rows = [[f"{value:.6g}" for value in row.values()] for row in self.history]
             write_table(self.folder / "history.tsv", list(self.history[0]), rows)
         if not trainer.should_stop and epoch != trainer.max_epochs:  # a resumed run ends it again
-            with replacing(self.folder / "resume.ckpt") as partial:
-                trainer.save_checkpoint(partial, weights_only=False)
+            self._save(trainer, module)
+
+    def _save(self, trainer: Trainer, module: Any) -> None:
+        """Every device takes part in saving, but only the first one writes."""
+        path = self.folder / "resume.ckpt"
+        module.logger.experiment.flush()  # a resumed run does not log these epochs again
+        with replacing(path) if trainer.is_global_zero else nullcontext(path) as partial:
+            trainer.save_checkpoint(partial, weights_only=False)
 
     def on_fit_end(self, trainer: Trainer, module: Any) -> None:
         if not trainer.is_global_zero:
