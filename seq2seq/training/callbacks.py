@@ -33,7 +33,7 @@ class Watcher(Callback):
         error = 1 - score if self.monitor.endswith("accuracy") else score
         best = self.state["best"]
         self.state["best"] = min(best, error)
-        return error < best * (1 + self.tolerance)
+        return error <= best * (1 + self.tolerance)
 
     def state_dict(self) -> dict[str, Any]:
         return self.state

@@ -1,0 +1,111 @@
+"""Search and reranking, through the Python API."""
+
+import functools
+import itertools
+from random import Random
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import seq2seq
+from seq2seq.data.batches import Item, collate, mirror, pad
+from seq2seq.data.examples import Example
+
+MODELS = ["baseline", "attention", "aligned"]
+words = st.lists(st.sampled_from("abc"), min_size=1, max_size=6)
+quick = settings(max_examples=8, derandomize=True, deadline=None)
+
+
+@functools.cache
+def trained(name, *overrides):
+    """A small model that has half learned to turn a into b."""
+    random = Random(0)
+    sources = [random.choices("abc", k=random.randint(1, 5)) for _ in range(100)]
+    targets = [[each.replace("a", "b") for each in word] for word in sources]
+    sizes = ["model.hidden_size=8", "model.embedding_size=8", "trainer.max_epochs=2"]
+    return seq2seq.train_seq2seq(
+        sources, targets, [f"model={name}", "trainer=cpu", *sizes, *overrides]
+    )
+
+
+def scored(network, model, source, target):
+    """The log probability of one pair, by teacher forcing."""
+    batch = collate([Item.encode(model.vocabulary, Example({"source": source}), target)])
+    with torch.no_grad():
+        chances = network.eval()(batch, batch.targets[:, None]).softmax(-1).mean(0)[0, 0]
+    return chances[range(len(target) + 1), batch.targets[0]].log().sum().item()
+
+
+def assert_same(found, expected):
+    assert [word for word, _ in found] == [word for word, _ in expected]
+    assert [score for _, score in found] == pytest.approx([it for _, it in expected], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_wide_beam_finds_what_brute_force_does(name):
+    model = trained(name)
+    strings = [list(it) for size in range(1, 5) for it in itertools.product("abc", repeat=size)]
+    every = [(word, scored(model.network, model, ["a"], word)) for word in strings]
+    [found] = seq2seq.predict(model, [["a"]], top_k=20, beam_width=200, rerank=False)
+    assert_same(found, sorted(every, key=lambda each: -each[1])[:20])
+
+
+@pytest.mark.parametrize("name", MODELS)
+@quick
+@given(word=words)
+def test_a_much_longer_neighbour_changes_nothing(name, word):
+    [alone] = seq2seq.predict(trained(name), [word], top_k=5)
+    assert_same(seq2seq.predict(trained(name), [list("abc" * 8), word], top_k=5)[1], alone)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_side_of_the_padding_changes_nothing(name):
+    model = trained(name)
+    pairs = [("ab", "bb"), ("abcabc", "bbcbbcc")]
+    items = [Item.encode(model.vocabulary, Example({"source": a}), b) for a, b in pairs]
+    alone = sum(model.network.eval().loss(collate([item]), 0) for item in items)
+    for sides in itertools.product(["left", "right"], repeat=2):
+        torch.testing.assert_close(model.network.loss(collate(items, *sides), 0), alone)
+
+
+@pytest.mark.parametrize("name", MODELS)
+@quick
+@given(word=words, width=st.sampled_from([1, 3, 8]))
+def test_top_k_changes_no_rank_and_repeats_no_word(name, word, width):
+    [one] = seq2seq.predict(trained(name), [word], top_k=1, beam_width=width)
+    [five] = seq2seq.predict(trained(name), [word], top_k=5, beam_width=width)
+    assert five[:1] == one
+    assert len({tuple(each) for each, _ in five}) == 5
+
+
+@quick
+@given(word=words)
+def test_reranking_orders_by_both_directions_and_keeps_the_scores(word):
+    model = trained("aligned")
+    [plain] = seq2seq.predict(model, [word], top_k=8, rerank=False)
+    [reranked] = seq2seq.predict(model, [word], top_k=8, rerank=True)
+    plain.sort(key=lambda it: -it[1] - scored(model.mirror, model, word[::-1], it[0][::-1]))
+    assert reranked == plain
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_an_unseen_segment_gets_a_prediction_without_unk(name):
+    [found] = seq2seq.predict(trained(name), [["b", "ʘ", "c"]], top_k=5)
+    assert {each for word, _ in found for each in word} <= set("abcʘ")
+    assert "ʘ" not in trained(name).vocabulary.symbols
+
+
+def test_the_aligned_model_copies_unseen_segments():
+    model = trained(
+        "aligned", "trainer.max_epochs=12", "model.embedding_size=24", "model.hidden_size=24"
+    )
+    assert seq2seq.predict(model, [["a", "ʘ", "c", "ǂ"]]) == [["b", "ʘ", "c", "ǂ"]]
+
+
+@quick
+@given(st.lists(st.lists(st.integers(2, 9)), min_size=1), st.sampled_from(["left", "right"]))
+def test_mirroring_reverses_the_word_alone(ids, side):
+    backwards = pad([[*word[::-1], 1] for word in ids], side)
+    assert torch.equal(mirror(pad([[*word, 1] for word in ids], side)), backwards)

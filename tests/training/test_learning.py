@@ -1,0 +1,113 @@
+"""What training should achieve, and what its settings should do."""
+
+import json
+from random import Random
+
+import numpy as np
+import pytest
+
+import seq2seq
+from seq2seq.data.examples import Example
+from seq2seq.data.tables import read_records
+
+SMALL = ["trainer=cpu", "model.members=1", "model.hidden_size=24", "model.embedding_size=24"]
+
+
+def random_word(random):
+    return [random.choice(sounds) for sounds in ["ptksmnlr", "aeiou"] * random.randint(2, 3)]
+
+
+def changed(word):
+    """k is t͡ʃ before i, and the last vowel is lost."""
+    return ["t͡ʃ" if a + b == "ki" else a for a, b in zip(word, word[1:], strict=False)]
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    """Words under a regular sound change; the first 60 were replaced by unrelated ones."""
+    random = Random(0)
+    sources = [random_word(random) for _ in range(500)]
+    return sources, [random_word(random) for _ in range(60)] + list(map(changed, sources[60:]))
+
+
+@pytest.fixture(scope="module")
+def model(lexicon):
+    return seq2seq.train_seq2seq(
+        *lexicon, [*SMALL, "trainer.max_epochs=12", "augment.recombine=0.3"]
+    )
+
+
+def test_a_conditioned_sound_change_is_learned_despite_unrelated_pairs(model):
+    random = Random(1)
+    unseen = [random_word(random) for _ in range(100)]
+    scores = seq2seq.evaluate(seq2seq.predict(model, unseen), list(map(changed, unseen)), unseen)
+    assert scores.accuracy >= 0.95
+
+
+def test_unrelated_pairs_are_told_from_cognates(model, lexicon):
+    pairs = [Example({"source": tuple(a)}, (tuple(b),)) for a, b in zip(*lexicon, strict=True)]
+    alignments = model.align(pairs)
+    assert np.mean([each.cognacy < 0.5 for each in alignments[:60]]) > 0.8
+    assert np.mean([each.cognacy > 0.5 for each in alignments[60:]]) > 0.95
+    assert np.mean([it.positions == tuple(range(len(it.target))) for it in alignments[60:]]) > 0.9
+
+
+def test_two_sources_tell_what_neither_does_alone():
+    random = Random(0)
+    targets = [random_word(random) for _ in range(500)]
+    sources = [
+        {
+            "consonants": [each if each not in "aeiou" else "ə" for each in word],
+            "vowels": [each if each in "aeiou" else "h" for each in word],
+        }
+        for word in targets
+    ]
+    overrides = [*SMALL, "trainer.max_epochs=12", "model.mirror=false", "model.dropout=0.1"]
+    model = seq2seq.train_seq2seq(sources[50:], targets[50:], overrides)
+    predicted = seq2seq.predict(model, sources[:50])
+    assert seq2seq.evaluate(predicted, targets[:50], sources[:50]).accuracy >= 0.9
+
+
+def test_the_toy_task_is_solved_by_default(command, tmp_path):
+    assert command("train", "task=toy_reverse", "trainer=cpu", "hydra.run.dir=run").status == 0
+    assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["accuracy"] >= 0.999
+
+
+@pytest.mark.parametrize(
+    ("shape", "rates"),
+    [
+        ("constant", [0.4] * 4),
+        ("linear", [0.1, 0.2, 0.3, 0.4]),
+        ("cosine", [0.1, 0.175, 0.325, 0.4]),
+    ],
+)
+def test_the_dropout_schedule_is_logged(command, small_job, tmp_path, shape, rates):
+    schedule = [f"callbacks.dropout_schedule.{each}" for each in (f"shape={shape}", "start=0.1")]
+    settings = ["trainer.max_epochs=4", "model.dropout=0.4", "model.mirror=false", *schedule]
+    assert command("train", *small_job, *settings, "hydra.run.dir=run").status == 0
+    history = read_records(tmp_path / "run/history.tsv")
+    assert [float(row["dropout"]) for row in history] == pytest.approx(rates)
+
+
+def test_early_stopping_keeps_the_best_weights(command, small_job, tmp_path):
+    dev = tmp_path / "dev.tsv"
+    dev.write_text("d a d\tl u s\n", encoding="utf-8")  # the more it learns, the worse this gets
+    watch = [f"callbacks.{name}.monitor=dev_loss" for name in ("early_stopping", "best_weights")]
+    settings = ["callbacks=strict", "callbacks.early_stopping.patience=2", "trainer.max_epochs=30"]
+    command("train", *small_job, f"data.dev={dev}", *watch, *settings, "hydra.run.dir=run")
+    losses = [float(row["dev_loss"]) for row in read_records(tmp_path / "run/history.tsv")]
+    assert len(losses) == losses.index(min(losses)) + 3 < 30
+    example = Example({"source": tuple("dad")}, (tuple("lus"),))
+    loss, _ = seq2seq.load(tmp_path / "run/model.ckpt").teacher_forced([example])
+    assert loss == pytest.approx(min(losses), rel=1e-4)
+
+
+@pytest.mark.parametrize("freeze", [True, False])
+def test_vectors_start_the_embeddings(command, small_job, tmp_path, freeze):
+    pytest.importorskip("gensim")
+    (tmp_path / "glove.txt").write_text("a 3 0 4\ne 3 4 0\nzebra 1 1 1\n")
+    settings = ["vectors.path=glove.txt", f"vectors.freeze={freeze}", "model.embedding_size=3"]
+    outcome = command("train", *small_job, *settings, "hydra.run.dir=run")
+    assert "covers 2 of 11 source symbols" in outcome.err
+    vector = seq2seq.load(tmp_path / "run/model.ckpt").vector("a")
+    assert np.allclose(vector, [0.6, 0, 0.8], atol=1e-5) == freeze
