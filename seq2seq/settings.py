@@ -36,7 +36,7 @@ PATHS = (
 # By the key or its last part. Any other setting needs only the type of its default.
 RULES: dict[str, Range | tuple[str, ...]] = {
     "seed": Range(0, 2**63),
-    "members embedding_size hidden_size min_count tokens max_sources": Range(1),
+    "members embedding_size hidden_size min_count tokens dev_size max_sources": Range(1),
     "max_epochs patience devices": Range(1),
     "threads epoch_size": Range(1, nullable=True),
     "subwords": Range(0),

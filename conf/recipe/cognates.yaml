@@ -5,10 +5,11 @@ defaults:
 
 model:
   members: 1
-  dropout: 0.2
+  dropout: 0.25
 
 batch:
-  epoch_size: 3000
+  epoch_size: 1600  # so that a table of any size takes about the same time
+  dev_size: 50
 
 augment:
   unknown: 0.02
@@ -17,4 +18,4 @@ optimizer:
   weight_decay: 0.7
 
 trainer:
-  max_epochs: 15
+  max_epochs: 30

@@ -26,6 +26,7 @@ model:
 batch:
   tokens: 500  # symbols in a batch, padding included
   epoch_size: null  # the most examples that an epoch draws; null takes all
+  dev_size: 1500  # the most dev examples that are scored after an epoch
   source_padding: left
   target_padding: right
 

@@ -21,8 +21,9 @@ def sample_sources(item: Item, most: int, drop: float, random: Random) -> Item:
 
 
 def hide_symbol(item: Item, random: Random) -> Item:
-    """One symbol made unknown on both sides, which teaches the model to copy what it never saw."""
-    hidden = random.choice(item.sources[0][1][:-1])
+    """A symbol of both sides made unknown, which teaches the model to copy what it never saw."""
+    kept = [symbol for symbol in item.sources[0][1][:-1] if symbol in item.target]
+    hidden = random.choice(kept) if kept else None
 
     def hide(word: list[int]) -> list[int]:
         return [UNKNOWN if symbol == hidden else symbol for symbol in word]

@@ -54,7 +54,7 @@ class LanguageTags(nn.Module):
 
     def __init__(self, members: int, languages: int, size: int) -> None:
         super().__init__()
-        spread = 0.3 if languages > 1 else 0
+        spread = 0.6 if languages > 1 else 0
         self.tags = nn.Parameter(torch.randn(members, languages, size) * spread)
 
     def forward(self, languages: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """The LightningModule: teacher forcing, the optimizer, and dev scores after each epoch."""
 
+import math
 from collections.abc import Mapping, Sequence
 from random import Random
 from statistics import fmean
@@ -23,7 +24,8 @@ class Seq2Seq(LightningModule):
     ) -> None:
         super().__init__()
         self.networks, self.translator = translator.networks, translator
-        self.dev, self.config = dev, config
+        self.config = config
+        self.dev = dev[:: math.ceil(len(dev) / config["batch"]["dev_size"])]
         self.members = len(self.networks) * translator.settings.members
         self.losses: list[Tensor] = []
         self.scores: dict[str, float] = {}  # of the epoch that ended last
@@ -66,7 +68,7 @@ class Seq2Seq(LightningModule):
         torch.nn.utils.clip_grad_norm_(self.parameters(), limit, foreach=self.device.type != "mps")
 
     def score_epoch(self) -> None:
-        """Every device scores the whole dev set, so all of them come to the same decisions."""
+        """Every device scores the same dev examples, so all of them come to the same decisions."""
         loss, symbols = torch.stack(self.losses).sum(0).tolist()
         dev_loss, dev_token_accuracy = self.translator.teacher_forced(self.dev)
         greedy = self.translator.translate(self.dev, beam_width=1)
