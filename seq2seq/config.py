@@ -27,7 +27,7 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from seq2seq import settings
+from seq2seq import settings, startup
 from seq2seq.errors import InputError
 from seq2seq.settings import Config
 from seq2seq.training.provenance import config_to_repeat
@@ -78,6 +78,7 @@ def launch(
         return [task(folder / name) for name in names]  # Hydra's loop would keep every config
 
     def job(_: DictConfig) -> Any:
+        startup.end_with_parent()
         return task(Path(HydraConfig.get().runtime.output_dir))
 
     # submitit starts a new Python, which must find this package even in a bare checkout.

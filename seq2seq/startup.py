@@ -1,8 +1,12 @@
-"""Import torch and Lightning quickly. For the commands: a notebook's process is not ours."""
+"""How the commands' processes start and end. The Python API leaves its caller's process alone."""
 
 import functools
 import gc
 import importlib
+import multiprocessing
+import os
+import threading
+import time
 from collections.abc import Callable
 from typing import Any
 from unittest import mock
@@ -31,6 +35,19 @@ def load_lightning() -> None:
     ):
         load("torchmetrics")
     load("pytorch_lightning")
+
+
+@functools.cache
+def end_with_parent() -> None:
+    """In a worker process: stop when the command is killed, so that nothing writes on unseen."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=watch, args=[parent.pid], daemon=True).start()
 
 
 def _hiding(find: Callable[..., Any]) -> Callable[..., Any]:

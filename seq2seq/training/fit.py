@@ -23,6 +23,7 @@ from seq2seq.data.module import DataModule
 from seq2seq.decoding.checkpoint import pick_device
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
+from seq2seq.startup import end_with_parent
 from seq2seq.training.callbacks import CALLBACKS
 from seq2seq.training.module import Seq2Seq
 from seq2seq.training.pretrained import PretrainedVectors
@@ -34,16 +35,17 @@ for name in ("pytorch_lightning", "lightning_fabric"):  # on import, so DDP's pr
     logging.getLogger(name).setLevel(logging.ERROR)
 
 
-class Threads(Callback):
-    """Sets the number of threads in each process that trains."""
+class ProcessSetup(Callback):
+    """Prepares each process that trains."""
 
-    def __init__(self, count: int) -> None:
-        self.count = count
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
 
     def setup(self, trainer: Trainer, module: Any, stage: str) -> None:
-        torch.set_num_threads(self.count)
+        torch.set_num_threads(self.threads)
         if trainer.world_size > 1:
             _ignore_lightnings_advice()
+            end_with_parent()
 
 
 class DevScores(Callback):
@@ -97,7 +99,7 @@ def _callbacks(
     translator: Translator, config: Mapping[str, Any], folder: Path | None
 ) -> list[Callback]:
     threads = config["trainer"]["threads"] or max(ALL_THREADS // config["trainer"]["devices"], 1)
-    callbacks: list[Callback] = [Threads(threads), DevScores()]
+    callbacks: list[Callback] = [ProcessSetup(threads), DevScores()]
     if config["vectors"]["path"]:
         callbacks.append(PretrainedVectors(translator, **config["vectors"]))
     for name, settings in config["callbacks"].items():

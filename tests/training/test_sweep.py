@@ -1,8 +1,6 @@
 import csv
 import gc
 import json
-import os
-import signal
 import threading
 import time
 from pathlib import Path
@@ -84,19 +82,19 @@ def test_a_job_is_the_same_alone_and_with_every_launcher(
 
 
 def test_a_killed_sweep_goes_on(command, script, small_job, finished_run, tmp_path, snapshot):
-    job = ["-m", *small_job, "seed=4,3,2,1", "hydra.sweep.dir=sweep"]
-    process = script("train", *job)
-    while not (tmp_path / "sweep/pairs_aligned_seed3/tensorboard").exists():
+    job = ["-m", *small_job, "seed=6,5,4,3,2,1", "hydra.sweep.dir=sweep"]
+    process = script("train", *job, "hydra/launcher=joblib", "hydra.launcher.n_jobs=2")
+    while not (done := list(tmp_path.glob("sweep/*/metrics.json"))):
         assert process.poll() is None
         time.sleep(0.005)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    first = snapshot(tmp_path / "sweep/pairs_aligned_seed4")
+    process.kill()
+    process.communicate(timeout=30)  # returns once the workers, too, have closed the pipes
+    first = snapshot(done[0].parent)
     assert command("report", "sweep").status == 0
     assert {"finished", "unfinished"} == set(statuses(tmp_path / "sweep"))
     assert command("train", *job).status == 0
-    assert statuses(tmp_path / "sweep") == ["finished"] * 4
-    assert snapshot(tmp_path / "sweep/pairs_aligned_seed4") == first
+    assert statuses(tmp_path / "sweep") == ["finished"] * 6
+    assert snapshot(done[0].parent) == first
     assert outcome(tmp_path / "sweep/pairs_aligned_seed1") == outcome(finished_run)
 
 
