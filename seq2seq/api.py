@@ -1,9 +1,12 @@
-"""Training and predicting on plain lists, with the code and the defaults of the commands."""
+"""Training, predicting and scoring on plain lists, with the code and defaults of the commands."""
 
+import math
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any
+
+import torch
 
 from seq2seq import config, settings
 from seq2seq.data.examples import Corpus, Example, Word
@@ -12,9 +15,7 @@ from seq2seq.data.split import DEV_FRACTION, hold_out
 from seq2seq.data.units import check_unit
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
-from seq2seq.evaluation.metrics import _as_golds, _as_sources, _as_word, evaluate
-
-__all__ = ["evaluate", "load", "predict", "train_seq2seq"]
+from seq2seq.evaluation.metrics import Scores, languages_to_copy, match, score
 
 
 def train_seq2seq(
@@ -28,10 +29,10 @@ def train_seq2seq(
     job = config.compose(
         ["task=pairs", *([overrides] if isinstance(overrides, str) else overrides)]
     )
-    sources, targets = list(sources), list(targets)
-    if len(sources) != len(targets):
-        raise InputError(f"There are {len(sources)} sources, but {len(targets)} targets.")
-    examples = [_example(source, target) for source, target in zip(sources, targets, strict=True)]
+    examples = _examples(sources, targets)
+    for example in examples:
+        for word in (*example.sources.values(), *example.targets):
+            _check_word(word)
     train, dev = hold_out(examples, DEV_FRACTION, job["data"]["split_seed"])
     if len(train) < MIN_TRAINING_EXAMPLES or not dev:
         raise InputError(f"Too few pairs: {MIN_TRAINING_EXAMPLES + 1} different ones are needed.")
@@ -41,7 +42,12 @@ def train_seq2seq(
     )
     from seq2seq.training.fit import fit  # predicting needs no Lightning
 
-    return fit(Corpus(train, dev, [], source_unit, target_unit), job, None)
+    threads = torch.get_num_threads()
+    try:  # the caller keeps their own threads and random numbers
+        with torch.random.fork_rng(devices=[]):
+            return fit(Corpus(train, dev, [], source_unit, target_unit), job, None)
+    finally:
+        torch.set_num_threads(threads)
 
 
 def predict(
@@ -57,10 +63,13 @@ def predict(
     `language` is the target, for a model that has several. `decoding` may set `beam_width`,
     `rerank` and `length_penalty`.
     """
-    if isinstance(sources, str | Mapping):
+    if not isinstance(model, Translator):
+        raise InputError("predict takes a model first: one from train_seq2seq or load.")
+    if not _is_list(sources):
         raise InputError("predict takes a list of sources: put a single one in a list.")
     for key in decoding.keys() - model.decoding.keys():
         raise settings.unknown("decoding setting", key, model.decoding)
+    decoding = {key: value for key, value in decoding.items() if value is not None}
     count = 1 if top_k is None else top_k
     settings.check({"top_k": count, "decoding": decoding})
     language = _language("target", language, model.target_languages)
@@ -71,29 +80,84 @@ def predict(
     return [[(list(it.word), it.log_probability) for it in each] for each in translations]
 
 
+def evaluate(predicted: Iterable[Any], targets: Iterable[Any], sources: Iterable[Any]) -> Scores:
+    """Score predicted words beside the baseline that copies the source.
+
+    A word is a list of segments. A target is a word or a list of alternative words. A source is a
+    word or a mapping from language to word; then the language closest to these targets is copied.
+    """
+    words, examples = list(map(_word, predicted)), _examples(sources, targets)
+    if not len(words) == len(examples) > 0:
+        raise InputError(
+            "evaluate needs as many predictions as targets, and at least one: "
+            f"got {len(words)} and {len(examples)}."
+        )
+    predictions, copies = [], []
+    copied = languages_to_copy(examples, examples)
+    for word, example, language in zip(words, examples, copied, strict=True):
+        predictions.append(match(word, example.targets))
+        copies.append(match(example.sources[language], example.targets))
+    return score(predictions, copies)
+
+
 def load(path: str | Path, device: str = "cpu") -> Translator:
     """The model in a checkpoint. Loading never runs code from the file."""
     return Translator.load(Path(path).expanduser(), device=device)
 
 
-def _example(source: Any, target: Any) -> Example:
-    sources = {language: _normalize(word) for language, word in _as_sources(source).items()}
-    return Example(sources, tuple(map(_normalize, _as_golds(target))))
+def _examples(sources: Iterable[Any], targets: Iterable[Any]) -> list[Example]:
+    sources, targets = list(sources), list(targets)
+    if len(sources) != len(targets):
+        raise InputError(f"There are {len(sources)} sources, but {len(targets)} targets.")
+    pairs = zip(sources, targets, strict=True)
+    return [Example(_sources(source), _golds(target)) for source, target in pairs]
 
 
-def _normalize(word: Word) -> Word:
-    if not word:
-        raise InputError("A word is empty: each needs at least one segment.")
-    return check_length(tuple(unicodedata.normalize("NFC", segment) for segment in word))
+def _sources(source: Any) -> dict[str, Word]:
+    if not isinstance(source, Mapping):
+        return {"source": _word(source)}
+    present = {name: _word(word) for name, word in source.items() if not _is_missing(word)}
+    return present or {"source": ()}
+
+
+def _golds(target: Any) -> tuple[Word, ...]:
+    has_alternatives = _is_list(target) and any(map(_is_list, target))
+    return tuple(map(_word, target if has_alternatives else [target]))
+
+
+def _word(word: Any) -> Word:
+    segments = word.tolist() if hasattr(word, "tolist") else word  # an array or a tensor
+    if not _is_list(segments) or any(map(_is_list, segments := list(segments))):
+        raise InputError(
+            f"A word is a list of segments, such as ['h', 'a', 'n', 't']: got {word!r}."
+        )
+    return tuple(unicodedata.normalize("NFC", str(segment)) for segment in segments)
+
+
+def _check_word(word: Word) -> Word:
+    if not word or not all(word):
+        raise InputError(f"A word or one of its segments is empty: {list(word)}")
+    return check_length(word)
+
+
+def _is_list(value: Any) -> bool:
+    is_scalar = isinstance(value, str | Mapping) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_scalar
+
+
+def _is_missing(word: Any) -> bool:
+    """None, an empty word, or the NaN that pandas puts in a gap."""
+    is_nan = isinstance(word, float) and math.isnan(word)
+    return word is None or is_nan or (isinstance(word, Sized) and len(word) == 0)
 
 
 def _cut(model: Translator, source: Any) -> dict[str, Word]:
     words = {}
     for name, word in (source if isinstance(source, Mapping) else {None: source}).items():
         language = _language("source", name, model.source_languages)
-        if word is not None and len(word):
-            cut = model.splitter(word) if isinstance(word, str) else _as_word(word)
-            words[language] = model.splitter.known(_normalize(cut))
+        if not _is_missing(word):
+            cut = model.splitter(word) if isinstance(word, str) else _word(word)
+            words[language] = _check_word(cut)
     if not words:
         raise InputError(f"A source is empty: {source!r}")
     return words

@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+import torch
 
 import seq2seq
 from seq2seq.errors import InputError
@@ -51,6 +53,7 @@ def test_several_sources_as_dicts(tiny):
         ([], [], [], "Too few"),
         (["dal"] * 9, ["tal"] * 9, [], "list of segments"),
         ([[], *SOURCES], [["a"], *TARGETS], [], "empty"),
+        ([["a", ""], *SOURCES], [["a"], *TARGETS], [], "empty"),
         (SOURCES, TARGETS, ["model=basline"], "baseline"),
     ],
 )
@@ -63,3 +66,29 @@ def test_bad_training_input(sources, targets, overrides, expected):
 def test_bad_decoding_settings(finished_run, options):
     with pytest.raises(InputError, match=next(iter(options))):
         seq2seq.predict(seq2seq.load(finished_run / "model.ckpt"), [["a"]], **options)
+
+
+def test_scores_do_not_depend_on_the_unicode_form():
+    scores = seq2seq.evaluate([["\u00e3"]], [["a\u0303"]], [["\u00e3"]])
+    assert (scores.edit_distance, scores.copy_edit_distance) == (0, 0)
+
+
+def test_arrays_iterators_and_the_gaps_of_pandas():
+    sources = [{"near": np.array([1, 2]), "far": float("nan")}]
+    scores = seq2seq.evaluate(iter([[1, 2]]), torch.tensor([[1, 2]]), sources)
+    assert (scores.edit_distance, scores.copy_edit_distance) == (0, 0)
+
+
+def test_what_predict_is_given(finished_run):
+    model = seq2seq.load(finished_run / "model.ckpt")
+    assert seq2seq.predict(model, ["dal"], beam_width=None) == seq2seq.predict(model, ["dal"])
+    for arguments in [("model.ckpt", ["dal"]), (model, None), (model, [5]), (model, [np.nan])]:
+        with pytest.raises(InputError):
+            seq2seq.predict(*arguments)
+
+
+def test_training_leaves_the_callers_torch_alone(tiny):
+    threads, state = torch.get_num_threads(), torch.manual_seed(7).get_state()
+    seq2seq.train_seq2seq(SOURCES, TARGETS, [*tiny, f"trainer.threads={1 + (threads == 1)}"])
+    assert torch.get_num_threads() == threads
+    assert torch.equal(torch.get_rng_state(), state)

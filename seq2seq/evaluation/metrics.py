@@ -1,15 +1,14 @@
 """How far predictions are from the gold, and how far copying the source would be."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from seq2seq.data.examples import Example, Word
-from seq2seq.errors import InputError
 
 CALIBRATION_BINS = 10
 
@@ -79,51 +78,3 @@ def calibration_error(confidences: Sequence[float], correct: Sequence[bool]) -> 
     for confidence, right in zip(confidences, correct, strict=True):
         excess[min(int(confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)] += confidence - right
     return sum(map(abs, excess)) / len(confidences)
-
-
-def evaluate(predicted: Sequence[Any], targets: Sequence[Any], sources: Sequence[Any]) -> Scores:
-    """Score predicted words beside the baseline that copies the source.
-
-    A word is a list of segments. A target is a word or a list of alternative words. A source is a
-    word or a mapping from language to word; then the language closest to these targets is copied.
-    """
-    if not len(predicted) == len(targets) == len(sources) > 0:
-        raise InputError(
-            "evaluate needs as many predictions as targets and sources, and at least one: "
-            f"got {len(predicted)}, {len(targets)} and {len(sources)}."
-        )
-    examples = [
-        Example(_as_sources(source), _as_golds(target))
-        for source, target in zip(sources, targets, strict=True)
-    ]
-    predictions, copies = [], []
-    for word, example, language in zip(
-        predicted, examples, languages_to_copy(examples, examples), strict=True
-    ):
-        predictions.append(match(_as_word(word), example.targets))
-        copies.append(match(example.sources[language], example.targets))
-    return score(predictions, copies)
-
-
-def _as_word(word: Any) -> Word:
-    if not _is_list(word) or any(map(_is_list, word)):
-        raise InputError(
-            f"A word is a list of segments, such as ['h', 'a', 'n', 't']: got {word!r}."
-        )
-    return tuple(map(str, word))
-
-
-def _as_golds(target: Any) -> tuple[Word, ...]:
-    has_alternatives = _is_list(target) and any(map(_is_list, target))
-    return tuple(map(_as_word, target if has_alternatives else [target]))
-
-
-def _as_sources(source: Any) -> dict[str, Word]:
-    if not isinstance(source, Mapping):
-        return {"source": _as_word(source)}
-    present = {language: _as_word(word) for language, word in source.items() if word}
-    return present or {"source": ()}
-
-
-def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)

@@ -4,9 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from seq2seq import evaluate
 from seq2seq.errors import InputError
 from seq2seq.evaluation.edits import error_kinds, line_up
-from seq2seq.evaluation.metrics import Match, calibration_error, evaluate
+from seq2seq.evaluation.metrics import Match, calibration_error
 from seq2seq.evaluation.significance import bootstrap_interval, holm, paired_test
 from seq2seq.evaluation.sigtyp import sigtyp_scores
 
