@@ -51,7 +51,12 @@ def resolve(overrides: Sequence[str], name: str = "train") -> Config:
 
 
 def output_folder(overrides: Sequence[str], kind: str) -> tuple[Path, bool]:
-    """`hydra.run.dir` or `hydra.sweep.dir`, and whether it is named after the time."""
+    """`hydra.run.dir` or `hydra.sweep.dir`, and whether it is named after the time.
+
+    If only one of the two was typed, it is the folder that the user meant.
+    """
+    keys = {key for key, _ in map(_split, overrides)}
+    kind = next((it for it in (kind, "run", "sweep") if f"hydra.{it}.dir" in keys), kind)
     with _messages():
         node = _merge(overrides, "train").hydra[kind]
         return Path(node.dir).expanduser(), "${now:" in str(node)
@@ -66,7 +71,8 @@ def sweep_axes(overrides: Sequence[str], multirun: bool) -> dict[str, list[str]]
     if not multirun and not (node.mode and node.mode.name == "MULTIRUN"):
         return None
     stored = node.sweeper.get("params") or {}  # by an experiment file
-    return {key: _choices(key, str(text), True) for key, text in stored.items()} | axes
+    kept = [key for key in stored if "pair" not in axes or key not in settings.LANGUAGES]
+    return {key: _choices(key, str(stored[key]), True) for key in kept} | axes
 
 
 def launch(
@@ -110,14 +116,21 @@ def search_also(folder: Path) -> str:
 
 def _merge(overrides: Sequence[str], name: str) -> DictConfig:
     for_hydra = _for_hydra(overrides)
+    if name == "predict":
+        for key, _ in map(_split, for_hydra):
+            if not key.startswith(("decoding", "hydra")):
+                raise InputError(f"{key} is chosen in training, and the checkpoint stores it.")
     merged = copy.deepcopy(_compose_files(for_hydra, name))
     groups = options(overrides)
     values = [(key, text) for key, text in map(_split, overrides) if not _is_hydras(key, groups)]
-    if earlier := next((_value(key, text) for key, text in values if key == "rerun"), None):
+    earlier = next((_value(key, text) for key, text in values if key == "rerun"), None)
+    if earlier and name == "train":
         if any(not override.startswith("hydra") for override in for_hydra):
             raise InputError("rerun= repeats a run's config: change single values, not groups.")
         stored = config_to_repeat(Path(earlier).expanduser())
         merged = OmegaConf.create({**stored, "hydra": merged.hydra})
+    if "pair" in dict(values) and name == "train":  # or stored languages would win over it
+        merged.source = merged.target = None
     known = settings.flatten(_plain(merged))
     for typed, text in values:
         key = typed.lstrip("+~")
@@ -200,7 +213,10 @@ def _choices(key: str, text: str, multirun: bool) -> list[str]:
         return [text]
     if re.fullmatch(r"(range|choice|sort|shuffle)\(.*\)", text):
         with _messages():
-            return list(_parse(f"value={text}").sweep_string_iterator())
+            choices = list(_parse(f"value={text}").sweep_string_iterator())
+        if not choices:
+            raise InputError(f"{key}={text} gives no value.")
+        return choices
     return [item.strip() for item in ITEM.findall(text)] or [text]
 
 

@@ -81,6 +81,8 @@ def test_sweep_syntax():
         ("rerun=nowhere", "nowhere"),
         ("source=spaa", "spa"),
         ("task=pairs data.train=missing.tsv", "missing.tsv"),
+        ("decoding.length_penalty=1e9", "length_penalty"),
+        ("-m seed=range(0)", "no value"),
         ("-m model=aligned,nope", "nope"),
         ("-m seed=1,2 model.dropout=7", "model.dropout"),
         ("-m seed=1,2 hydra/launcher=joblip", "joblib"),
@@ -105,3 +107,25 @@ def test_help_and_mistakes_need_no_torch(script, name, argument, status):
     assert "torch" not in err
     assert "Traceback" not in err
     assert status or ("aligned" in out and "max_epochs" in out)
+
+
+def test_a_typed_pair_wins_over_stored_languages(tmp_path):
+    stored = config.compose(["source=spa", "target=por"])
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(stored))
+    job = config.compose([f"rerun={tmp_path}", "pair=ita-spa"])
+    assert (job["pair"], job["source"], job["target"]) == ("ita-spa", None, None)
+    axes = config.sweep_axes(["experiment=slavic", "pair=ces-slk"], multirun=False)
+    assert axes == {"experiment": ["slavic"], "pair": ["ces-slk"]}
+
+
+@pytest.mark.parametrize("kind", ["run", "sweep"])
+def test_a_typed_folder_is_never_ignored(kind):
+    both = ["hydra.run.dir=run", "hydra.sweep.dir=sweep"]
+    for typed, expected in [(both[:1], "run"), (both[1:], "sweep"), (both, kind)]:
+        assert config.output_folder(typed, kind)[0].name == expected
+
+
+@pytest.mark.parametrize("override", ["model=baseline", "rerun=somewhere"])
+def test_predict_names_a_setting_that_belongs_to_training(command, override):
+    status, _, err = command("predict", "checkpoint=x", override)
+    assert (status, override.partition("=")[0] in err, "+" in err) == (1, True, False)
