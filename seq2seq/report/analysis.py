@@ -113,12 +113,11 @@ def _pool(pair: Pair, setting: str, jobs: list[Job]) -> Result:
     answers = defaultdict(list)
     for job in jobs:
         seen: Counter[tuple[str, str, str]] = Counter()
-        for row in job.table("predictions.tsv"):
-            if row.get("edit_distance"):
-                item = row.get("target_language", ""), row.get("concept", ""), row["source"]
-                seen[item] += 1
-                answer = int(row["edit_distance"]), int(row["copy_edit_distance"])
-                answers[(*item, seen[item])].append(answer)
+        for row in job.scored_rows():
+            item = row.get("target_language", ""), row.get("concept", ""), row["source"]
+            seen[item] += 1
+            answer = int(row["edit_distance"]), int(row["copy_edit_distance"])
+            answers[(*item, seen[item])].append(answer)
     if not answers:
         return Result(pair, setting, jobs)
     model, copy = (

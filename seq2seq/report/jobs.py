@@ -1,7 +1,8 @@
 """Job folders, finished or not, read back from disk."""
 
+import csv
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import yaml
 
 from seq2seq.data.tables import read_records
 from seq2seq.errors import InputError
+from seq2seq.settings import flatten
 
 YAML_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays text
 
@@ -28,7 +30,22 @@ class Job:
 
     def table(self, name: str) -> list[dict[str, str]]:
         path = self.folder / name
-        return read_records(path) if path.exists() else []
+        try:
+            return read_records(path) if path.exists() else []
+        except (UnicodeDecodeError, csv.Error):
+            raise _damaged(path) from None
+
+    def scored_rows(self) -> list[dict[str, str]]:
+        """The predictions that have a gold. A file cut short would skew every test."""
+        table = self.table("predictions.tsv")
+        rows = [row for row in table if row.get("edit_distance")]
+        if table and not (len(rows) == self.scores["count"] and rows[-1]["copy_edit_distance"]):
+            raise _damaged(self.folder / "predictions.tsv")
+        return rows
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Delete its folder, and run that job again.")
 
 
 def find_jobs(folders: list[Path]) -> list[Job]:
@@ -57,7 +74,8 @@ def _read_job(folder: Path) -> Job:
     job = Job(folder)
     path = folder / "config.yaml"
     try:
-        job.config = _flatten(yaml.load(path.read_bytes(), YAML_LOADER))
+        config = flatten(yaml.load(path.read_bytes(), YAML_LOADER))
+        job.config = {key: _as_text(value) for key, value in config.items() if value != "null"}
         if (path := folder / "run.json").exists():
             job.record = dict(json.loads(path.read_bytes()))
         if (path := folder / "metrics.json").exists():
@@ -71,13 +89,5 @@ def _read_job(folder: Path) -> Job:
     return job
 
 
-def _flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    flat: dict[str, str] = {}
-    for key, value in config.items():
-        if isinstance(value, Mapping):
-            flat |= _flatten(value, f"{prefix}{key}.")
-        elif isinstance(value, list):
-            flat[prefix + key] = f"[{','.join(map(str, value))}]"
-        elif value != "null":
-            flat[prefix + key] = value
-    return flat
+def _as_text(value: Any) -> str:
+    return f"[{','.join(map(str, value))}]" if isinstance(value, list) else str(value)

@@ -50,7 +50,7 @@ def render_page(jobs: Sequence[Job], analysis: Analysis, heatmap: bytes) -> str:
 def _details(results: list[Result]) -> dict[str, Any]:
     """One pair's section. Its examples come from the first run of its best setting."""
     job = results[0].jobs[0]
-    rows = [row for row in job.table("predictions.tsv") if row.get("edit_distance")]
+    rows = job.scored_rows()
     # The best predictions are the nearest, and of those the ones that changed their source most.
     rows.sort(key=lambda row: (int(row["edit_distance"]), -int(row["copy_edit_distance"])))
     errors = [
@@ -78,12 +78,27 @@ def _details(results: list[Result]) -> dict[str, Any]:
 def _sound_changes(results: list[Result]) -> list[dict[str, str]]:
     """The commonest correspondences that change a sound, from the best setting that has any."""
     found = (result.jobs[0].table("correspondences.tsv") for result in results)
+    rules = next(filter(None, found), [])
     changes = [
         row
-        for row in next(filter(None, found), [])
+        for row in rules
         if row["source"] != row["target"] and int(row["count"]) >= MIN_SHARE * int(row["out_of"])
     ]
-    return sorted(changes, key=lambda row: -int(row["count"]))[:CORRESPONDENCES_SHOWN]
+    changes.sort(key=lambda row: -int(row["count"]))
+    return [row | {"condition": _where(row, rules)} for row in changes[:CORRESPONDENCES_SHOWN]]
+
+
+def _where(rule: dict[str, str], rules: list[dict[str, str]]) -> str:
+    """Spell out `elsewhere`, because the page may not show the rules that it refers to."""
+    if rule["condition"] != "elsewhere":
+        return rule["condition"]
+    others = [
+        other["condition"]
+        for other in rules
+        if other["condition"] not in ("elsewhere", "sometimes")
+        and all(other[key] == rule[key] for key in ("source", "source_language", "target_language"))
+    ]
+    return f"except {'; '.join(others)}"
 
 
 def _charts(results: list[Result]) -> list[dict[str, Any]]:

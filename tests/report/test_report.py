@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from seq2seq.data.tables import write_table
 from seq2seq.errors import InputError
 from seq2seq.report.build import build_report
 
@@ -137,3 +138,20 @@ def test_the_page_in_a_browser(tmp_path, make_job):
         assert section.locator("polyline").count() == 1
         assert page.locator("i").count() == 0
     assert (requests, errors) == ([address], [])
+
+
+@pytest.mark.parametrize("ending", [b"", "ʊ".encode()[:1]])
+def test_predictions_that_were_cut_short_are_refused(tmp_path, make_job, ending):
+    path = make_job() / "predictions.tsv"
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:9]) + ending)
+    with pytest.raises(InputError, match=r"predictions\.tsv is damaged"):
+        build_report([tmp_path], tmp_path)
+
+
+def test_elsewhere_names_the_conditions_that_the_page_leaves_out(tmp_path, make_job):
+    path = make_job() / "correspondences.tsv"
+    header = path.read_text(encoding="utf-8").splitlines()[0].split("\t")
+    rules = [("t", "c", "elsewhere"), ("t", "t", "before s"), ("k", "k", "at the end")]
+    write_table(path, header, [[*rule, 9, 9, "", "", "ces", "slk"] for rule in rules])
+    build_report([tmp_path], tmp_path)
+    assert "<td>except before s<" in (tmp_path / "report.html").read_text(encoding="utf-8")
