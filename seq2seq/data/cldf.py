@@ -22,7 +22,7 @@ _PROPERTIES = {  # the form table's columns, by role
 
 def find_metadata(folder: Path) -> Path:
     """The metadata file of a CLDF folder or Lexibank repository, or else a bare forms.csv."""
-    for pattern in ("*metadata.json", "cldf/*metadata.json", "forms.csv"):
+    for pattern in ("*metadata.json", "cldf/*metadata.json", "forms.csv", "forms.csv.zip"):
         paths = [path for path in sorted(folder.glob(pattern)) if path.name != "metadata.json"]
         if len(paths) > 1:
             names = ", ".join(path.name for path in paths)
@@ -84,7 +84,9 @@ class _Dataset:
         schema = self.schema.get(component)
         if schema is None:
             return None
-        file = InputFile(self.folder / schema.url.string, self.encoding)
+        path = self.folder / schema.url.string
+        zipped = Path(f"{path}.zip")
+        file = InputFile(zipped if zipped.exists() and not path.exists() else path, self.encoding)
         self.files.append(file)
         return Table(file, [column.name for column in schema.tableSchema.columns])
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.files import InputFile, record_files
-from seq2seq.data.forms import NO_WORD
+from seq2seq.data.forms import NO_WORD, first_word
 from seq2seq.data.layouts import NOT_LANGUAGES, language_columns
-from seq2seq.data.split import choose_share
+from seq2seq.data.split import choose_share, drop_untrained
 from seq2seq.data.tables import Table, column_key, write_table
 from seq2seq.data.units import is_spaced, is_unspaced
 from seq2seq.errors import InputError
@@ -38,10 +38,12 @@ class CognateTable:
             for index, name in enumerate(self.header)
         }
         spaced = is_spaced([text for name in self.header[1:] for text in texts[name]])
-        self.label = table.find("COGID")
-        if self.label is None and not (spaced and is_spaced(texts[self.header[0]])):
-            self.label = 0
         known = {column_key(name): name for name in like.columns} if like else {}
+        self.label, first = table.find("COGID"), self.header[0]
+        has_words = column_key(first) in known or (spaced and is_spaced(texts[first]))
+        if self.label is None and not has_words:
+            self.label = 0
+            self.file.remarks.append(f"took the column {first!r} for the rows' names")
         self.columns: dict[str, int] = {}
         for name, index in sorted(language_columns(table, self.label).items()):
             if spaced and column_key(name) not in known and _are_remarks(texts[name]):
@@ -52,7 +54,9 @@ class CognateTable:
 
     def _cut(self, line: int, cells: list[str], spaced: bool) -> CognateSet:
         words = {
-            language: self.file.cut(cells[index], line, "segments", spaced)
+            language: self.file.cut(
+                first_word(self.file, line, cells[index]), line, "segments", spaced
+            )
             for language, index in self.columns.items()
             if cells[index] not in NO_WORD
         }
@@ -69,7 +73,8 @@ class CognateTable:
                 if language in languages and not languages.isdisjoint(row.words):
                     yield row, language
                 else:
-                    self.file.skip(row.line, "a gap with no trained language to fill it from or in")
+                    message = "left gaps open that have no trained language to fill them from or in"
+                    self.file.remark(message, row.line)
 
 
 def _are_remarks(texts: list[str]) -> bool:
@@ -109,6 +114,7 @@ def _split_rows(table: CognateTable, seed: int) -> Corpus:
             others = {name: other for name, other in row.words.items() if name != language}
             example = Example(others, (word,), language, {"row": row.name})
             (corpus.dev if content in dev else corpus.train).append(example)
+    drop_untrained(corpus, table.columns)
     return corpus
 
 
@@ -131,12 +137,15 @@ def write_result(
     """Write the predictions in the shape of a solutions file, or into the user's own table."""
     data = config["data"]
     is_own = data["test"] is None
-    table = CognateTable(data["train" if is_own else "test"], data["encoding"])
+    table = CognateTable(data["train"], data["encoding"])
+    if not is_own:
+        table = CognateTable(data["test"], data["encoding"], table)
     rows = {
-        str(row.line): [c if is_own or i == table.label else "" for i, c in enumerate(row.cells)]
+        str(row.line): [
+            c if is_own or i == table.label or c == GAP else "" for i, c in enumerate(row.cells)
+        ]
         for row in table.sets
     }
-    columns = {column_key(language): index for language, index in table.columns.items()}
     for example, word in zip(test, words, strict=True):
-        rows[example.info["line"]][columns[column_key(example.language)]] = " ".join(word)
+        rows[example.info["line"]][table.columns[example.language]] = " ".join(word)
     write_table(path, table.header, rows.values())

@@ -4,8 +4,10 @@ import codecs
 import gzip
 import hashlib
 import io
+import re
 import sys
 import unicodedata
+import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,9 +20,11 @@ from seq2seq.data.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS
 from seq2seq.data.units import cut
 from seq2seq.errors import InputError
 
+_BESIDE_THE_DATA = re.compile(r"/$|(^|/)[._]")  # folders, `__MACOSX`, `_about.txt`
+
 
 class InputFile:
-    """A file to read, plain or gzipped. Without a path, standard input."""
+    """A file to read, plain, gzipped or zipped. Without a path, standard input."""
 
     encoding_setting = "data.encoding"
     max_bytes: float = MAX_FILE_BYTES
@@ -32,6 +36,7 @@ class InputFile:
         self.remarks: list[str] = []  # choices made in reading it, for the user to check
         self._skipped: Counter[str] = Counter()
         self._first_skipped: dict[str, int] = {}
+        self._remarked: set[str] = set()
         if self.path is not None:
             if not self.path.exists():
                 raise self.error("no such file")
@@ -59,7 +64,7 @@ class InputFile:
                 f"this is not {self.encoding} text. Name its encoding, for example "
                 f"{self.encoding_setting}=utf-16 or {self.encoding_setting}=cp1252"
             ) from None
-        except (OSError, EOFError, zlib.error) as error:
+        except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
             raise self.error(f"cannot be read: {error}") from None
 
     def _open(self) -> IO[str]:
@@ -72,7 +77,19 @@ class InputFile:
             return io.TextIOWrapper(sys.stdin.buffer, codec)
         if self.path.suffix.lower() == ".gz":
             return gzip.open(self.path, "rt", encoding=codec)
+        if self.path.suffix.lower() == ".zip":
+            return io.TextIOWrapper(self._unzip(self.path), codec)
         return self.path.open(encoding=codec)
+
+    def _unzip(self, path: Path) -> IO[bytes]:
+        with zipfile.ZipFile(path) as archive:  # an open member outlives it
+            names = [name for name in archive.namelist() if not _BESIDE_THE_DATA.search(name)]
+            if len(names) != 1:
+                raise self.error(f"holds {len(names)} files, and one is needed. Unpack it")
+            try:
+                return archive.open(names[0])
+            except RuntimeError as error:  # encrypted, or packed by an unknown method
+                raise self.error(f"cannot be read: {error}") from None
 
     def check_size(self, size: int, line: int | None = None) -> None:
         if size > self.max_bytes:
@@ -87,6 +104,12 @@ class InputFile:
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}{f', line {line}' if line else ''}: {message}")
+
+    def remark(self, message: str, line: int) -> None:
+        """Note a choice once, with the first line that called for it."""
+        if message not in self._remarked:
+            self._remarked.add(message)
+            self.remarks.append(f"{message} (first on line {line})")
 
     def skip(self, line: int, reason: str) -> None:
         self._skipped[reason] += 1

@@ -1,6 +1,7 @@
 """A word list in memory, whatever file it came from."""
 
 import difflib
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +10,16 @@ from seq2seq.data.files import InputFile
 from seq2seq.data.tables import column_key
 
 NO_WORD = ("", "?", "-", "–", "—", "#N/A", "#REF!")  # what stands in a cell that has no word
+BETWEEN_SYNONYMS = re.compile(r"\s*[,;\n]\s*|\s[/~]\s")
 _LISTED_LANGUAGES = 25
+
+
+def first_word(file: InputFile, line: int, cell: str) -> str:
+    """The first of a cell's synonyms, where a row has room for only one."""
+    first, *others = [text for text in BETWEEN_SYNONYMS.split(cell) if text] or [cell]
+    if others:
+        file.remark("read only the first of a cell's synonyms", line)
+    return first
 
 
 class Form(NamedTuple):

@@ -9,7 +9,7 @@ from pathlib import Path
 from seq2seq.data.cognates import GAP
 from seq2seq.data.examples import Example, Word
 from seq2seq.data.files import InputFile
-from seq2seq.data.forms import NO_WORD
+from seq2seq.data.forms import NO_WORD, first_word
 from seq2seq.data.tables import TITLE_ROWS, Row, Table, column_key, read_rows
 from seq2seq.data.units import SENTENCE_UNITS, Splitter
 from seq2seq.errors import InputError
@@ -90,22 +90,25 @@ def _read_table(
     if absent := [name for name in sources if name not in columns]:
         print(f"{file.name}: no column for {', '.join(absent)}", file=sys.stderr)
     for line, cells in table:
-        row = {name: cells[index].replace("\n", " ") for name, index in columns.items()}
-        texts = {name: row[name] for name in sources if row.get(name, "") not in NO_WORD}
+        row = {name: cells[index] for name, index in columns.items()}
+        texts = {
+            name: first_word(file, line, row[name])
+            for name in sources
+            if row.get(name, "") not in NO_WORD
+        }
         words = {name: _cut(file, line, splitter, text) for name, text in texts.items()}
-        wanted = targets if len(targets) == 1 else _gaps(row, targets)
+        marks = (GAP,) if GAP in cells else NO_WORD
+        gaps = [name for name, text in row.items() if name in targets and text in marks]
+        wanted = targets if len(targets) == 1 else gaps
         if not words or not wanted:
-            file.skip(line, "no gap to fill" if words else "no source word")
+            file.skip(
+                line, "no gap in a language that the model knows" if words else "no source word"
+            )
             continue
-        label = str(line) if 0 in columns.values() else cells[0]
+        label = str(line) if 0 in columns.values() else cells[0].replace("\n", " ")
         info = {"source": " | ".join(texts.values()), "row": label}
         for target in wanted:
             yield Example(words, (), target, info)
-
-
-def _gaps(row: dict[str, str], targets: list[str]) -> list[str]:
-    marks = (GAP,) if GAP in row.values() else NO_WORD
-    return [name for name, text in row.items() if name in targets and text in marks]
 
 
 def _cut(file: InputFile, line: int, splitter: Splitter, text: str) -> Word:

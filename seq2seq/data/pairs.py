@@ -21,6 +21,7 @@ from seq2seq.data.units import SENTENCE_UNITS, Splitter, check_unit, is_spaced
 
 SOURCE_NAMES = ("source", "src", "input", "english", "eng", "en", "spelling", "grapheme", "word")
 TARGET_NAMES = ("target", "tgt", "trg", "output", "french", "fra", "fr", "ipa", "pronunciation")
+_ROLES = {*SOURCE_NAMES[:3], *TARGET_NAMES[:3]}  # the other names say nothing of the direction
 _NEVER_NAMES = ("nan", "null", "none", "na")  # real words, which other tools take for gaps
 
 
@@ -55,9 +56,10 @@ def read_pair_file(
     target_unit: str,
     header: bool | None = None,
     like: list[Example] | None = None,
+    en_fr: bool = False,
 ) -> list[Example]:
     """An example per line. Unspaced IPA is cut into the segments of `like`, where it is given."""
-    rows = _pair_rows(file, list(read_rows(file)), (source_unit, target_unit), header)
+    rows = _pair_rows(file, (source_unit, target_unit), header, en_fr)
     if not rows:
         raise file.error("no pairs: each line needs a source, a tab or comma, and a target")
     sources = _cut_column(file, rows, 0, source_unit, [e.sources["source"] for e in like or ()])
@@ -77,13 +79,14 @@ def _cut_column(
 
 
 def _pair_rows(
-    file: InputFile, rows: list[Row], units: tuple[str, str], header: bool | None
+    file: InputFile, units: tuple[str, str], header: bool | None, en_fr: bool
 ) -> list[Row]:
     """The source and target of each row that has both."""
-    start, source, target = (0, 0, 1) if header is False else _find_columns(rows, units, header)
+    rows = list(read_rows(file))
+    start, source, target = _find_columns(rows, units, header, en_fr)
     for line, _ in rows[:start]:
         file.skip(line, "a header or title")
-    if not start:
+    if not start and target == 1:
         _check_unnamed_columns(file, rows)
     if units[0] in SENTENCE_UNITS:
         _check_widths(file, rows[max(start - 1, 0) :])
@@ -97,16 +100,23 @@ def _pair_rows(
 
 
 def _find_columns(
-    rows: list[Row], units: tuple[str, str], header: bool | None
+    rows: list[Row], units: tuple[str, str], header: bool | None, en_fr: bool
 ) -> tuple[int, int, int]:
     """Where the pairs start, and their source and target columns."""
+    numbered = (len(c) > 2 and c[0].isdigit() and c[2].isdigit() for _, c in rows)
+    if en_fr and all(numbered):
+        return 0, 1, 3  # Tatoeba's own export has each sentence's number before it
+    if header is False:
+        return 0, 0, 1
     wide = [position for position, (_, cells) in enumerate(rows[:TITLE_ROWS]) if len(cells) > 1]
     for position in wide:
         keys = [column_key(cell) for cell in rows[position][1]]
         source = [keys.index(name) for name in SOURCE_NAMES if name in keys]
         target = [keys.index(name) for name in TARGET_NAMES if name in keys]
         if source and target:
-            return position + 1, source[0], target[0]
+            if en_fr or units == ("characters", "segments") or _ROLES.intersection(keys):
+                return position + 1, source[0], target[0]
+            return position + 1, min(source[0], target[0]), max(source[0], target[0])
     if wide and (header or _names_languages(rows[wide[0] :], units)):
         return wide[0] + 1, 0, 1
     return 0, 0, 1

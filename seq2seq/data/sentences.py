@@ -31,7 +31,7 @@ def read_sentences(data: Mapping[str, Any]) -> Corpus:
     if path.is_dir():
         return _read_folder(path, data["encoding"])
     file = InputFile(path, data["encoding"])
-    examples = read_pair_file(file, "words", "words", data["header"])
+    examples = read_pair_file(file, "words", "words", data["header"], en_fr=True)
     most = MAX_HELD_OUT / len(set(map(source_key, examples)))
     rest, test = hold_out(examples, min(1 / FOLDS, most), data["split_seed"])
     train, dev = hold_out(rest, min(DEV_FRACTION, most), data["split_seed"])

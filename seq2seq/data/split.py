@@ -59,6 +59,23 @@ def merge_synonyms(examples: Iterable[Example]) -> list[Example]:
     return list(merged.values())
 
 
+def drop_untrained(corpus: Corpus, languages: Iterable[str]) -> None:
+    """Leave out of dev and test those of these source languages that training lacks."""
+    sources = {language for example in corpus.train for language in example.sources}
+    targets = {example.language for example in corpus.train}
+    untrained = set(languages) - sources
+    if untrained and corpus.train:
+        names = ", ".join(sorted(untrained))
+        corpus.notes.append(f"Languages left out because no training pair has them: {names}")
+        for part in (corpus.dev, corpus.test):
+            part[:] = [
+                replace(example, sources=known)
+                for example in part
+                if (known := {n: word for n, word in example.sources.items() if n in sources})
+                and example.language in targets
+            ]
+
+
 def drop_leaks(corpus: Corpus) -> None:
     """Leave out of a test set that we made each pair that train or dev has too."""
     seen = {pair for example in corpus.train + corpus.dev for pair in _pairs(example)}

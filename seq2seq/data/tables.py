@@ -19,6 +19,7 @@ TITLE_ROWS = 10  # how far down a header is looked for, in a file that may have 
 _SAMPLE_LINES = 20_000  # that show whether a tab-separated file quotes its cells
 _HEAD_ROWS = 100  # that show the delimiter and hold the header
 _QUOTED_CELL = re.compile(r'(?<![^\t\n]) *"(?:[^"\t]|"")*+"(?![^\t\n])')
+_QUOTED_TABS = re.compile(r'(?<![^\t]) *"(?:[^"]|"")*+"(?![^\t])')
 
 
 def read_rows(file: InputFile, delimiters: str = "\t;,") -> Iterator[Row]:
@@ -73,7 +74,13 @@ def _find_delimiter(sample: list[str], delimiters: str) -> str:
 
 def _quotes_cells(text: str) -> bool:
     """Whether every quotation mark in tab-separated text belongs to a properly quoted cell."""
-    return '"' in text and '"' not in _QUOTED_CELL.sub("", text)
+    if '"' not in text:
+        return False
+    lines = _QUOTED_CELL.sub("", text).split("\n")
+    tabs = {line.count("\t") for line in lines if '"' not in line} - {0}
+    # Quotes around a tab may also be the text of two cells. The row's width tells which.
+    rests = (_QUOTED_TABS.sub("", line) for line in lines if '"' in line)
+    return all('"' not in rest and rest.count("\t") in tabs for rest in rests)
 
 
 def _workbook_rows(file: InputFile) -> Iterator[Row]:

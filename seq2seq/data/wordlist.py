@@ -1,7 +1,6 @@
 """From a word list to examples: words are paired by concept, and concepts are split."""
 
 import gc
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -11,16 +10,22 @@ from typing import Any
 from seq2seq.data.cldf import find_metadata, read_cldf
 from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.files import InputFile, record_files
-from seq2seq.data.forms import NO_WORD, WordList
+from seq2seq.data.forms import BETWEEN_SYNONYMS, NO_WORD, WordList
 from seq2seq.data.layouts import read_table
-from seq2seq.data.split import DEV_FRACTION, choose_fold, choose_share, drop_leaks, hold_out
+from seq2seq.data.split import (
+    DEV_FRACTION,
+    choose_fold,
+    choose_share,
+    drop_leaks,
+    drop_untrained,
+    hold_out,
+)
 from seq2seq.data.units import is_spaced
 from seq2seq.errors import InputError
 
 Synonyms = dict[Word, str]
 """A language's words for one concept, each with its spelling."""
 
-_BETWEEN_SYNONYMS = re.compile(r"\s*[,;\n]\s*|\s[/~]\s")
 _NO_COGNATE_SET = ("", "0")  # LingPy's 0 means "not judged"
 
 
@@ -78,6 +83,7 @@ def pair_words(
         side.append(example)
     if not corpus.dev:  # these languages lack all of the list's few dev concepts
         corpus.train, corpus.dev = hold_out(corpus.train, DEV_FRACTION, data["split_seed"])
+    drop_untrained(corpus, sources)
     paired = {example.info["concept"] for example in corpus.train + corpus.dev + corpus.test}
     if unpaired := len(set().union(*map(wordlist.concepts, languages)) - paired):
         lacking = "a marked cognate" if data["cognates_only"] else "a word"
@@ -116,7 +122,7 @@ def _group(
         forms = [form for form in forms if form.cognate_set not in _NO_COGNATE_SET]
         if not forms:
             raise file.error(f"data.cognates_only=true, but {language} has no cognate sets marked")
-    texts = [(form, text) for form in forms for text in _BETWEEN_SYNONYMS.split(form.text) if text]
+    texts = [(form, text) for form in forms for text in BETWEEN_SYNONYMS.split(form.text) if text]
     spaced = is_spaced([text for _, text in texts])
     groups: dict[tuple[str, str], Synonyms] = defaultdict(dict)
     for form, text in texts:

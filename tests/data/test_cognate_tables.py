@@ -71,3 +71,39 @@ def test_perfect_predictions_reproduce_sigtyps_solutions(read, real_data, tmp_pa
         write_result(tmp_path / "result.tsv", config, test, [each.targets[0] for each in test])
         solutions = unicodedata.normalize("NFC", data["solutions"].read_text("utf-8"))
         assert (tmp_path / "result.tsv").read_text("utf-8") == solutions, folder.name
+
+
+def test_a_language_that_only_dev_rows_have_is_left_out(read, write, words, files):
+    rows = [[*HEADER, "rare"], [*words[0], "m u"], *words[1:8]]
+    train = write("train.tsv", rows)
+    corpora = [read("cognates", train=train, test=files["test"], split_seed=n) for n in range(12)]
+    assert any("no training pair has them: rare" in note for c in corpora for note in c.notes)
+    for corpus in corpora:
+        trained = {example.language for example in corpus.train}
+        assert all({e.language, *e.sources} <= trained for e in corpus.dev)
+
+
+def test_a_gap_that_cannot_be_filled_stays_marked(read, write, files, tmp_path):
+    rows = [["COGID", "a", "b", "new"], ["1", "?", "", "m u"], ["2", "?", "m u", "?"]]
+    data = files | {"test": write("test.tsv", rows)}
+    corpus = read("cognates", **data)
+    assert "left gaps open" in corpus.notes[0]
+    config = {"data": {**data, "encoding": "utf-8"}}
+    write_result(tmp_path / "result.tsv", config, corpus.test, [("n", "u")])
+    assert (tmp_path / "result.tsv").read_text().splitlines()[1:] == ["1\t?\t\t", "2\tn u\t\t?"]
+
+
+def test_a_trained_language_is_never_taken_for_names_or_remarks(read, write, files, tmp_path):
+    rows = [["A", "b", "c"], ["mu", "?", "t u"], ["nu", "m u", "?"], ["?", "mutuku", "t u"]]
+    data = files | {"test": write("test.tsv", rows)}
+    test = read("cognates", **data).test
+    assert [example.language for example in test] == ["b", "c", "a"]
+    write_result(tmp_path / "r.tsv", {"data": {**data, "encoding": "utf-8"}}, test, [("x",)] * 3)
+    assert (tmp_path / "r.tsv").read_text().splitlines()[1:] == ["\tx\t", "\t\tx", "x\t\t"]
+
+
+def test_of_a_cells_synonyms_the_first_is_read(read, write, files):
+    test = write("test.tsv", [HEADER, ["1", "?", "m u, n u", ""]])
+    corpus = read("cognates", train=files["train"], test=test)
+    assert corpus.test[0].sources == {"b": ("m", "u")}
+    assert "first of a cell's synonyms (first on line 2)" in corpus.notes[0]

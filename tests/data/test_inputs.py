@@ -74,3 +74,9 @@ def test_several_targets_fill_marked_cells_or_else_empty_ones(write):
 def test_bad_input_names_the_cause(write, text, message):
     with pytest.raises(InputError, match=message):
         inputs(write("in.txt", text))
+
+
+def test_a_gap_in_an_unknown_language_fills_no_other_cell(write):
+    path = write("in.csv", 'COGID,a,b,new\nx,,m u,?\ny,?,"m u, n u",\n')
+    found = [(each.info["row"], each.sources) for each in inputs(path, "ab", "ab")]
+    assert found == [("y", {"b": ("m", "u")})]

@@ -100,3 +100,22 @@ def test_toy_targets_reverse_the_start_of_unseen_sequences(read):
     assert {int(n) for source in sources(corpus.train) for n in source} == set(range(1, 51))
     with pytest.raises(InputError, match="allow only 64"):
         read("toy_reverse", max_value=2)
+
+
+@pytest.mark.parametrize("header", [["fra", "eng"], ["IPA", "Spelling"]])
+def test_a_header_of_names_does_not_turn_the_pairs_round(read, write, pairs, header):
+    path = write("p.tsv", [header, *pairs])
+    assert texts(read("pairs", train=path, test=path).test) == pairs
+
+
+def test_english_is_found_by_a_header_or_behind_tatoebas_numbers(read, write, pairs):
+    expected = read("en_fr", path=write("plain.tsv", pairs)).train
+    turned = [["French", "English"], *(pair[::-1] for pair in pairs)]
+    numbered = [["12", english, "34", french] for english, french in pairs]
+    for rows in (turned, numbered):
+        assert read("en_fr", path=write("fra.tsv", rows)).train == expected
+
+
+def test_a_quoted_cell_may_hold_a_tab(read, write, pairs):
+    path = write("p.tsv", [['"a\tn"', "m u"], ['"t u"', '"k\tu"'], *pairs])
+    assert texts(read("pairs", train=path, test=path).test[:2]) == [["a n", "m u"], ["t u", "k u"]]

@@ -81,6 +81,7 @@ def test_another_encoding_is_refused_with_the_setting_that_reads_it(clean, write
     [
         ("empty.tsv", b"", "is empty"),
         ("cut.tsv.gz", gzip.compress(b"concept\ta\tb\n" * 99)[:-9], "cannot be read"),
+        ("fake.zip", b"concept,a,b", "cannot be read"),
         ("fake.xlsx", b"concept,a,b", "not an xlsx"),
         ("fake-metadata.json", b"[1", "not CLDF"),
         ("open.csv", b'concept,a,b\nx,y,z\nx,"y,z\n', "line 3: a quotation mark"),

@@ -1,3 +1,5 @@
+import zipfile
+
 import openpyxl
 import pycldf
 import pytest
@@ -56,6 +58,12 @@ def test_every_format_gives_the_same_corpus(read, write, words, tmp_path):
         write("wörter/a b=c.csv", [HEADER, *unspaced], ";"),
     ):
         assert parts(read("wordlist", "pair=no-nan", path=path)) == expected, path
+    table = tmp_path / "cldf" / "forms.csv"
+    with zipfile.ZipFile(f"{table}.zip", "w") as archive:
+        archive.write(table, table.name)
+        archive.writestr("__MACOSX/._forms.csv", "")
+    table.unlink()
+    assert parts(read("wordlist", "pair=no-nan", path=tmp_path / "cldf")) == expected
     own = write("own.tsv", [["Lect", "Sense", "Sounds"], *forms])
     named = {"columns.language": "lect", "columns.concept": "Sense", "columns.form": "Sounds"}
     assert parts(read("wordlist", "pair=no-nan", path=own, **named)) == expected
@@ -172,3 +180,13 @@ def test_lexibank_cognate_judgements(read, real_data):
     corpus = read("wordlist", "pair=amh-argo1244", path=folder, cognates_only=True)
     shared = {concept for concept, _ in amharic & argobba}
     assert len(set.union(*map(concepts, parts(corpus)))) == len(shared)
+
+
+@pytest.mark.parametrize("beside", ["", "m u"])
+def test_a_source_that_training_lacks_is_left_out(read, write, words, beside):
+    tested = concepts(read("wordlist", "pair=no-nan", path=write("w.tsv", [HEADER, *words])).test)
+    rows = [[c, beside, b, t] if c == min(tested) else [c, a, "", t] for c, a, b, t in words]
+    path = write("rare.tsv", [HEADER, *rows])
+    corpus = read("wordlist", "source=[no,nan]", "target=Ívrit", path=path)
+    assert [list(example.sources) for example in corpus.test] == [["no"]] * (9 + bool(beside))
+    assert "no training pair has them: nan" in corpus.notes[0]
