@@ -131,6 +131,8 @@ def _merge(overrides: Sequence[str], name: str) -> DictConfig:
         merged = OmegaConf.create({**stored, "hydra": merged.hydra})
     if "pair" in dict(values) and name == "train":  # or stored languages would win over it
         merged.source = merged.target = None
+    elif {"source", "target"} & dict(values).keys() and name == "train":
+        merged.pair = None  # a task's default pair must not stand in for a forgotten language
     known = settings.flatten(_plain(merged))
     for typed, text in values:
         key = typed.lstrip("+~")

@@ -13,7 +13,7 @@ from seq2seq.data.units import join
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.settings import Config
-from seq2seq.training.folder import replacing
+from seq2seq.writing import replacing
 
 CHUNK = 4096  # inputs in memory at a time
 

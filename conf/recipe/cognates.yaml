@@ -8,14 +8,16 @@ model:
   dropout: 0.25
 
 batch:
-  epoch_size: 1600  # so that a table of any size takes about the same time
+  tokens: 300
+  epoch_size: 1100  # so that a table of any size takes about the same time
   dev_size: 50
 
 augment:
   unknown: 0.02
+  max_sources: 7
 
 optimizer:
   weight_decay: 0.7
 
 trainer:
-  max_epochs: 30
+  max_epochs: 32

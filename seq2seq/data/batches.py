@@ -87,11 +87,12 @@ def mirror(ids: Tensor) -> Tensor:
 
 
 def group(lengths: Sequence[float], tokens: int) -> list[list[int]]:
-    """Indices in batches of like length, each within `tokens` when padded, so that one long
-    sequence shrinks its batch instead of widening it."""
+    """Indices in batches of like length, each within `tokens` when padded. A sequence far longer
+    than the others gets a batch of its own, instead of widening theirs."""
     batches: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not batches or (len(batches[-1]) + 1) * int(lengths[index]) > tokens:
+        last, length = batches[-1] if batches else [], int(lengths[index])
+        if not last or (len(last) + 1) * length > tokens or length > 2 * lengths[last[0]] + 16:
             batches.append([])
         batches[-1].append(index)
     return batches

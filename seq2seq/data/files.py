@@ -69,6 +69,7 @@ class InputFile:
 
     def _open(self) -> IO[str]:
         try:
+            "".encode(self.encoding)  # refuses codecs that are not for text, too
             codec = codecs.lookup(self.encoding).name
         except LookupError:
             raise InputError(f"{self.encoding_setting}={self.encoding}: unknown encoding") from None

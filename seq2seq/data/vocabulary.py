@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from seq2seq.data.examples import Example, Word
+from seq2seq.errors import InputError
 
 PAD, EOS, UNKNOWN = 0, 1, 2
 SPECIALS = ["<pad>", "<eos>", "<unk>"]
@@ -78,6 +79,11 @@ class Vocabulary:
 def learn_subwords(sentences: list[Word], size: int) -> bytes:
     from sentencepiece import SentencePieceTrainer
 
+    least = len({letter for sentence in sentences for word in sentence for letter in word}) + 4
+    if size < least:
+        raise InputError(
+            f"vocabulary.subwords={size}: this text's characters need {least} or more."
+        )
     model = io.BytesIO()
     SentencePieceTrainer.train(
         sentence_iterator=map(" ".join, sentences),

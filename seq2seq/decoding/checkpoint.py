@@ -17,6 +17,16 @@ def write_checkpoint(path: Path, content: dict[str, Any]) -> None:
 
 
 def read_checkpoint(path: Path) -> dict[str, Any]:
+    content = read_tensors(path)
+    version = content.get("format_version")
+    if not isinstance(version, int):
+        raise damaged(path)
+    if version > FORMAT_VERSION:
+        raise InputError(f"{path} has checkpoint format {version}: upgrade seq2seq to open it.")
+    return content
+
+
+def read_tensors(path: Path) -> dict[str, Any]:
     if not path.is_file():
         hint = f" Did you mean {path / 'model.ckpt'}?" if path.is_dir() else ""
         raise InputError(f"There is no checkpoint file {path}.{hint}")
@@ -24,15 +34,11 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
         with zipfile.ZipFile(path) as archive:  # torch does not check the sums that it stores
             if member := archive.testzip():
                 raise zipfile.BadZipFile(member)
-        content = torch.load(path, map_location="cpu", weights_only=True)
-        version = int(content["format_version"])
+        return dict(torch.load(path, map_location="cpu", weights_only=True))
     except PermissionError:
         raise
     except Exception as error:  # damaged bytes make the unpickler raise almost anything
         raise damaged(path) from error
-    if version > FORMAT_VERSION:
-        raise InputError(f"{path} has checkpoint format {version}: upgrade seq2seq to open it.")
-    return content
 
 
 def damaged(path: Path) -> InputError:

@@ -24,7 +24,7 @@ from seq2seq.errors import InputError
 from seq2seq.model.network import Network, combine
 from seq2seq.model.settings import Settings
 
-BATCH_TOKENS = 20_000  # symbols at a time, counting each member, source and hypothesis
+BATCH_TOKENS = 10_000  # symbols at a time, counting each member, source and hypothesis
 Result = TypeVar("Result")
 
 
@@ -107,7 +107,7 @@ class Translator:
         found = self._candidates(examples, **settings)
         # Where the beam holds too few, a wider one adds more, behind them: `top_k` changes no rank.
         short = [index for index, words in enumerate(found) if len(words) < top_k]
-        wider = settings | {"beam_width": 2 * top_k}
+        wider: dict[str, Any] = settings | {"beam_width": 2 * top_k}
         added = self._candidates([examples[index] for index in short], **wider)
         totals = [sum(self._confidence(score) for score in words.values()) for words in found]
         for index, words in zip(short, added, strict=True):
@@ -174,7 +174,8 @@ class Translator:
     def vector(self, text: str, side: str = "source") -> np.ndarray:
         """The vector of a symbol, or the mean over a word's subwords."""
         symbols, matrix = self.embeddings(side)
-        units = self.vocabulary.units(self.splitter.known((text,)))
+        spelled = text.lower() if self.source_unit == "tokens" else text
+        units = self.vocabulary.units(self.splitter.known((spelled,)))
         if not set(units) <= set(symbols):
             raise InputError(f"The model's {side} side has no vector for {text!r}.")
         return matrix[[symbols.index(unit) for unit in units]].mean(0)

@@ -12,7 +12,7 @@ A symbol's probability is the product of a factor from the decoder and one from 
 is a move's. Every sum is then a matrix product, and no [T, N, V] tensor is ever built.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -22,7 +22,7 @@ from seq2seq.data.vocabulary import PAD
 from seq2seq.model.encoder import Encoded
 from seq2seq.model.layers import Linear
 from seq2seq.model.pooling import SourcePooling
-from seq2seq.model.readouts import Readout, Scorer, Sizes
+from seq2seq.model.readouts import Prepared, Readout, Scorer, Sizes
 from seq2seq.model.settings import Settings
 
 START, UNRELATED = -2, -1
@@ -39,7 +39,7 @@ class States(NamedTuple):
     keys: Tensor
     jumps: Tensor  # a factor for each next state
     emissions: Tensor  # a factor for each symbol
-    present: Tensor  # [B, K]
+    present: Tensor  # [1, B, K]
 
 
 class Aligned(Readout):
@@ -54,7 +54,7 @@ class Aligned(Readout):
         self.copy_bonus = nn.Parameter(torch.zeros(members, 1, 1, 1, 1))
         self.pooling = SourcePooling(settings, sizes.embedding) if sizes.sources > 1 else None
 
-    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Any, Tensor]:
+    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Prepared, Tensor]:
         leading = encoded.outputs.shape[:3]
         by_position = self.position_states(encoded.outputs).view(*leading, -1, sum(self.parts))
         states = torch.cat([by_position, self.other_states.expand(*leading, -1, -1)], 3)
@@ -73,34 +73,36 @@ class Aligned(Readout):
 
         start = emissions.new_zeros(emissions.shape[:-1])
         start[..., START] = 1
-        present = (encoded.ids != PAD).any(-1)
+        present = (encoded.ids != PAD).any(-1)[None]
         return States(vectors, keys.contiguous(), jumps, emissions, present), start
 
     def forward(
-        self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
+        self, hidden: Tensor, previous: Tensor, memory: Prepared, state: Tensor, score: Scorer
     ) -> tuple[Tensor, Tensor]:
+        states = States(*memory)
         flat = hidden.flatten(2, 3)[:, :, None]  # [M, B, 1, W * T, H]
         fluency = score(self.output(flat)).softmax(-1)
-        evidence = evidence_for(previous, memory)
-        weights = self._follow(flat, fluency, evidence, memory, state.transpose(2, 3))
+        evidence = evidence_for(previous, states)
+        weights = self._follow(flat, fluency, evidence, states, state.transpose(2, 3))
         state, weights = weights[..., -1, :].transpose(2, 3), weights.flatten(3, 4)
-        logits = ((weights @ memory.emissions) * fluency + TINY).log()
+        logits = ((weights @ states.emissions) * fluency + TINY).log()
         if self.pooling:
-            contexts = (weights / weights.sum(-1, keepdim=True)) @ memory.vectors
-            logits = self.pooling(logits, contexts, flat, memory.present)
+            contexts = (weights / weights.sum(-1, keepdim=True)) @ states.vectors
+            logits = self.pooling(logits, contexts, flat, states.present)
         return logits.view(*hidden.shape[:-1], -1), state
 
     def posteriors(
-        self, hidden: Tensor, previous: Tensor, memory: States, state: Tensor, score: Scorer
+        self, hidden: Tensor, previous: Tensor, memory: Prepared, state: Tensor, score: Scorer
     ) -> Tensor:
         """For each of `previous`, the chance that each state emitted it: [M, B, T, N].
 
         For one source and one hypothesis. The forward algorithm's gradient is the backward one.
         """
+        states = States(*memory)
         fluency = score(self.output(hidden)).softmax(-1)
         with torch.enable_grad():
-            evidence = evidence_for(previous, memory).requires_grad_()
-            weights = self._follow(hidden, fluency, evidence, memory, state)
+            evidence = evidence_for(previous, states).requires_grad_()
+            weights = self._follow(hidden, fluency, evidence, states, state)
             likelihoods = (weights[..., :-1, :] * evidence[..., 1:, :]).sum(-1)
             total = (likelihoods.log() * (previous[:, None, :, 1:] != PAD)).sum()
             return (torch.autograd.grad(total, evidence)[0] * evidence).detach()[:, :, 0, 0]

@@ -52,6 +52,8 @@ class Dropout(nn.Module):
         dropped = min(round(self.rate * 256), 255)
         if not self.training or not dropped:
             return values
+        if values.device.type != "cpu":  # elsewhere drawing is cheap, and MPS has no 64-bit draw
+            return nn.functional.dropout(values, self.rate)
         draws = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
         noise = draws.random_(-(2**63), None).view(torch.uint8)[: values.numel()]
         mask = noise.ge_(dropped).to(values.dtype).mul_(256 / (256 - dropped))

@@ -1,7 +1,7 @@
 """The encoder-decoder. Training and search both go through `decode`."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,7 @@ from seq2seq.model.alignment import START, UNRELATED, Aligned
 from seq2seq.model.embedding import Embedding, LanguageTags, look_up
 from seq2seq.model.encoder import Encoder
 from seq2seq.model.layers import Dropout, Linear, project, tanh
-from seq2seq.model.readouts import Attention, Readout, Scorer, Sizes
+from seq2seq.model.readouts import Attention, Prepared, Readout, Scorer, Sizes
 from seq2seq.model.recurrent import CELLS
 from seq2seq.model.settings import Settings
 
@@ -29,7 +29,12 @@ class Memory(NamedTuple):
     table: Tensor  # target embeddings [M, V, E]
     language: Tensor  # the target language's tag [M, B, 1, 1, E]
     score: Scorer
-    readout: Any
+    readout: Prepared
+
+    def select(self, rows: Tensor) -> "Memory":
+        """For only these examples of the batch."""
+        readout = tuple(each[:, rows] for each in self.readout)
+        return self._replace(language=self.language[:, rows], readout=readout)
 
 
 class Network(nn.Module):

@@ -21,11 +21,11 @@ class SourcePooling(nn.Module):
 
     def forward(self, experts: Tensor, contexts: Tensor, hidden: Tensor, present: Tensor) -> Tensor:
         """log probabilities [M, B, K, T, V], contexts [M, B, K, T, E], hidden [M, B, 1, T, H],
-        present [B, K] -> logits [M, B, T, V]"""
+        present [1, B, K] -> logits [M, B, T, V]"""
         both = torch.cat([contexts, hidden.expand(*contexts.shape[:-1], -1)], -1)
         views = self.dropout(self.mix(both).relu())
         trust, certainty = self.gates(views).chunk(2, -1)
         present = present[..., None, None]
         shares = trust.masked_fill(~present, -torch.inf).softmax(2)
-        powers = shares * 2 * certainty.sigmoid() * present.sum(1, keepdim=True) ** AGREEMENT
+        powers = shares * 2 * certainty.sigmoid() * present.sum(2, keepdim=True) ** AGREEMENT
         return (experts * powers).sum(2)

@@ -1,7 +1,7 @@
 """Readouts turn the decoder's states and the encoder's outputs into the next symbol's scores."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +14,9 @@ from seq2seq.model.settings import Settings
 
 Scorer = Callable[[Tensor], Tensor]
 """The output layer: [M, ..., E] -> [M, ..., V]."""
+
+Prepared = tuple[Tensor, ...]
+"""What a readout needs of the sources, each [M or 1, B, ...]."""
 
 
 class Sizes(NamedTuple):
@@ -29,12 +32,12 @@ class Readout(nn.Module):
         super().__init__()
         self.output = Linear(settings.members, settings.hidden_size, sizes.embedding)
 
-    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Any, Tensor]:
-        """What `forward` needs of the sources, worked out once; and its first state [M, B, ...]."""
-        return None, encoded.final[..., :0]
+    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Prepared, Tensor]:
+        """The memory for `forward`, worked out once; and its first state [M, B, ...]."""
+        return (), encoded.final[..., :0]
 
     def forward(
-        self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
+        self, hidden: Tensor, previous: Tensor, memory: Prepared, state: Tensor, score: Scorer
     ) -> tuple[Tensor, Tensor]:
         """hidden [M, B, W, T, H], previous symbols [B, W, T], state [M, B, W, ...]
         -> the next symbols' logits [M, B, W, T, V], and the state after the last step."""
@@ -57,15 +60,15 @@ class Attention(Readout):
         self.cell = CELLS[settings.cell](members, size, size)
         self.dropout = Dropout(settings.dropout)
 
-    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Any, Tensor]:
+    def prepare(self, encoded: Encoded, score: Scorer) -> tuple[Prepared, Tensor]:
         projected = self.keys_and_values(normalize(encoded.outputs)).flatten(2, 3)
         keys, values = (self._heads(each).contiguous() for each in projected.chunk(2, -1))
-        mask = torch.where(encoded.ids == PAD, -torch.inf, 0).flatten(1)[:, None, None]
+        mask = torch.where(encoded.ids == PAD, -torch.inf, 0).flatten(1)[None, :, None, None]
         state = projected.new_zeros(*projected.shape[:2], self.cell.state_size)
         return (keys, values, mask), state
 
     def forward(
-        self, hidden: Tensor, previous: Tensor, memory: Any, state: Tensor, score: Scorer
+        self, hidden: Tensor, previous: Tensor, memory: Prepared, state: Tensor, score: Scorer
     ) -> tuple[Tensor, Tensor]:
         hidden = normalize(hidden)
         hidden = normalize(hidden + self._look(0, hidden, *memory))

@@ -9,6 +9,7 @@ from seq2seq.report.heatmap import draw_heatmap
 from seq2seq.report.jobs import find_jobs
 from seq2seq.report.naming import name_pairs, name_settings
 from seq2seq.report.page import render_page
+from seq2seq.writing import replacing
 
 
 def build_report(folders: list[Path], output: Path) -> str:
@@ -28,7 +29,8 @@ def build_report(folders: list[Path], output: Path) -> str:
     files["report.html"] = render_page(jobs, analysis, files.get("heatmap.svg", b"")).encode()
     output.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (output / name).write_bytes(content)
+        with replacing(output / name) as partial:
+            partial.write_bytes(content)
     statuses = ", ".join(
         f"{count} {status}" for status, count in Counter(job.status for job in jobs).items()
     )

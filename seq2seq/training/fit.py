@@ -20,7 +20,7 @@ from pytorch_lightning.utilities.exceptions import SIGTERMException
 
 from seq2seq.data.examples import Corpus
 from seq2seq.data.module import DataModule
-from seq2seq.decoding.checkpoint import pick_device
+from seq2seq.decoding.checkpoint import pick_device, read_tensors
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.startup import end_with_parent
@@ -64,9 +64,7 @@ def fit(corpus: Corpus, config: Mapping[str, Any], folder: Path | None) -> Trans
         corpus = replace(corpus, train=corpus.train + corpus.dev)
     torch.manual_seed(config["seed"])
     translator = Translator.untrained(corpus, config)
-    resume = next(folder.glob("resume.ckpt"), None) if folder else None
-    if resume:
-        print(f"Resuming {folder}", file=sys.stderr)
+    resume = _point_to_resume(folder) if folder else None
     with _lightning():
         trainer = Trainer(
             accelerator=device.type,
@@ -93,6 +91,19 @@ def fit(corpus: Corpus, config: Mapping[str, Any], folder: Path | None) -> Trans
     if not settings["train_on_dev"]:
         translator.calibrate(corpus.dev)
     return translator
+
+
+def _point_to_resume(folder: Path) -> Path | None:
+    path = folder / "resume.ckpt"
+    if not path.exists():
+        return None
+    try:
+        read_tensors(path)
+    except InputError:
+        print(f"{path} is damaged: training starts again.", file=sys.stderr)
+        return None
+    print(f"Resuming {folder}", file=sys.stderr)
+    return path
 
 
 def _callbacks(

@@ -6,7 +6,6 @@
 
 import itertools
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from omegaconf import OmegaConf
 
 from seq2seq.errors import InputError
 from seq2seq.settings import Config, flatten
+from seq2seq.writing import sync, write_text
 
 RESULTS = ("model.ckpt", "metrics.json", "predictions.tsv", "result.tsv", "run.json", "resume.ckpt")
 
@@ -48,7 +48,7 @@ class JobFolder:
             raise InputError(f"{self.path} is not a run's folder: it has no config.yaml.") from None
         except yaml.YAMLError:
             config = None
-        if not isinstance(config, dict) or "task" not in config:
+        if not isinstance(config, dict) or not {"task", "data", "model"} <= config.keys():
             raise InputError(f"{path} is damaged, or not the config of a run.")
         return config
 
@@ -86,7 +86,7 @@ class JobFolder:
 
     def finish(self, metrics: dict[str, Any]) -> None:
         for path in self.path.glob("*.tsv"):  # on the disk before anything vouches for them
-            _sync(path)
+            sync(path)
         self.write("metrics.json", metrics)
         (self.path / "resume.ckpt").unlink(missing_ok=True)
 
@@ -123,25 +123,3 @@ def locked(folder: Path, wait: bool = False) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file that becomes `path` only once it is complete."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        _sync(partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as partial:
-        partial.write_text(text, encoding="utf-8")
-
-
-def _sync(path: Path) -> None:
-    with path.open("ab") as file:
-        os.fsync(file.fileno())

@@ -61,7 +61,8 @@ class Seq2Seq(LightningModule):
             loss = loss + self.translator.mirror.loss(batch.mirrored(), smoothing)
         symbols = (batch.targets != PAD).sum() * self.members
         self.losses.append(torch.stack([loss.detach(), symbols]))
-        return loss / self.config["batch"]["tokens"]  # every symbol counts alike, in any batch
+        # Every symbol counts alike, in any batch. DDP averages the devices' shares of it.
+        return loss * self.trainer.world_size / self.config["batch"]["tokens"]
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
         limit = self.members**0.5  # a norm of 1 for each member

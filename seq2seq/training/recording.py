@@ -8,8 +8,8 @@ from pytorch_lightning import Callback, Trainer
 
 from seq2seq.data.tables import write_table
 from seq2seq.data.units import join
-from seq2seq.training.folder import replacing
 from seq2seq.training.pictures import draw_alignment
+from seq2seq.writing import replacing
 
 SAMPLES = 8
 

@@ -16,7 +16,8 @@ from seq2seq.data.examples import Corpus
 from seq2seq.errors import InputError
 from seq2seq.settings import Config
 from seq2seq.training import provenance
-from seq2seq.training.folder import JobFolder, fresh_folder, locked, replacing, write_text
+from seq2seq.training.folder import JobFolder, fresh_folder, locked
+from seq2seq.writing import replacing, write_text
 
 TOP_K = 5  # candidates kept for each test item
 

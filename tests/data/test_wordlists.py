@@ -127,7 +127,7 @@ def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
     path = write("n-forms.tsv", rows)
     write("n-language-data.tsv", "name\tglotto_code\tiso_code\nGerman\tstan1295\tdeu\n")
     write("n-concept-data.tsv", [["id_nelex", "gloss_en"], *([row[0], "eye"] for row in words)])
-    corpus = read("northeuralex", "source=german", path=path)
+    corpus = read("northeuralex", "source=german", "target=nld", path=path)
     info = {"gloss": "eye", "source_spelling": '"a', "target_spelling": "nan"}
     assert info.items() < corpus.test[0].info.items()
     assert corpus.notes == [f"{path}: skipped 1 row: no word (line 2)"]

@@ -23,7 +23,9 @@ def test_likelihood_and_posteriors_are_sums_over_all_paths(cognate_weighting):
     with torch.no_grad():
         states, start = readout.prepare(encoded, score)
         logits, _ = readout(hidden, previous, states, start[:, :, None], score)
-        posteriors = readout.posteriors(hidden, previous, states, start[:, :, None], score)[0, 0, 1:]
+        posteriors = readout.posteriors(hidden, previous, states, start[:, :, None], score)[
+            0, 0, 1:
+        ]
         pull = (readout.query(hidden) @ states.keys.mT * KEY_SIZE**-0.5).sigmoid()[0, 0, 0]
         moves = torch.nn.functional.normalize(states.jumps[0, 0] * pull[:, None], p=1, dim=-1)
         fluency = score(readout.output(hidden)).exp()[0, 0, 0]

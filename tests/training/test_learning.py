@@ -1,6 +1,8 @@
 """What training should achieve, and what its settings should do."""
 
+import itertools
 import json
+import shutil
 from random import Random
 
 import numpy as np
@@ -19,7 +21,7 @@ def random_word(random):
 
 def changed(word):
     """k is t͡ʃ before i, and the last vowel is lost."""
-    return ["t͡ʃ" if a + b == "ki" else a for a, b in zip(word, word[1:], strict=False)]
+    return ["t͡ʃ" if a + b == "ki" else a for a, b in itertools.pairwise(word)]
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +113,23 @@ def test_vectors_start_the_embeddings(command, small_job, tmp_path, freeze):
     assert "covers 2 of 11 source symbols" in outcome.err
     vector = seq2seq.load(tmp_path / "run/model.ckpt").vector("a")
     assert np.allclose(vector, [0.6, 0, 0.8], atol=1e-5) == freeze
+
+
+def test_diverged_training_is_refused(command, small_job):
+    outcome = command("train", *small_job, "optimizer.learning_rate=1e9")
+    assert outcome.status == 1
+    assert "optimizer.learning_rate" in outcome.err
+
+
+def test_a_damaged_point_to_resume_costs_only_time(command, small_job, finished_run, tmp_path):
+    run = shutil.copytree(finished_run, tmp_path / "run")
+    (run / "metrics.json").unlink()
+    (run / "resume.ckpt").write_bytes(b"cut off")
+    assert "training starts again" in command("train", *small_job, "hydra.run.dir=run").err
+    assert (run / "predictions.tsv").read_text() == (finished_run / "predictions.tsv").read_text()
+
+
+def test_a_forgotten_language_is_not_taken_from_the_default_pair(command, tiny):
+    outcome = command("train", *tiny, "source=por")
+    assert outcome.status == 1
+    assert "target" in outcome.err

@@ -1,4 +1,4 @@
 model:
   members: 3
 trainer:
-  max_epochs: 24
+  max_epochs: 60

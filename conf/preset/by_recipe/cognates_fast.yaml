@@ -1,4 +1,4 @@
 model:
   mirror: false
 trainer:
-  max_epochs: 8
+  max_epochs: 16
