@@ -133,7 +133,7 @@ def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
     assert corpus.notes == [f"{path}: skipped 1 row: no word (line 2)"]
     assert len(corpus.hashes) == 3
     with pytest.raises(InputError, match=r"Did you mean deu \(German\)"):
-        read("northeuralex", "source=Germn", path=path)
+        read("northeuralex", "source=Germn", "target=nld", path=path)
     with pytest.raises(InputError, match="must differ"):
         read("northeuralex", "pair=German-deu", path=path)
 

@@ -1,9 +1,9 @@
 model:
-  members: 7
-augment:
-  recombine: 0.5
+  members: 6
+optimizer:
+  weight_decay: 0.4
 trainer:
-  max_epochs: 24
+  max_epochs: 48
   train_on_dev: true
 decoding:
-  beam_width: 16
+  beam_width: 20
