@@ -1,4 +1,4 @@
-"""What each part of the word recipe brings, on held-out training concepts of 24 pairs.
+"""What each part of the word recipe brings, on held-out training concepts.
 
 This is also how settings are chosen: the test concepts are never read.
 """

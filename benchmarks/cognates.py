@@ -33,6 +33,10 @@ RELATIVES = {
     "kaz": ["tat", "bak", "uzn"],  # Turkic
     "kan": ["tam", "mal", "tel"],  # Dravidian
     "lbe": ["ava", "dar", "lez"],  # Nakh-Daghestanian
+    # The first three families again, with no source much closer than the others:
+    "ron": ["spa", "fra", "ita"],
+    "ekk": ["fin", "vep", "liv"],
+    "azj": ["uzn", "kaz", "tat"],
 }
 PARTS = ["sigtyp", "relatives"]
 

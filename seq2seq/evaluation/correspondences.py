@@ -38,7 +38,7 @@ def find_correspondences(alignments: Sequence[Alignment]) -> list[Correspondence
     """List the correspondences among one language pair's likely cognates, commonest first."""
     cognates = [pair for pair in alignments if pair.cognacy >= LIKELY_COGNATE]
     cognates.sort(key=lambda pair: -pair.cognacy)  # so that the surest become the examples
-    outputs = [_outputs(pair) for pair in cognates]
+    outputs = [outputs_by_position(pair) for pair in cognates]
     one_to_one = Counter(
         (segment, output[0])
         for pair, pair_outputs in zip(cognates, outputs, strict=True)
@@ -54,7 +54,7 @@ def find_correspondences(alignments: Sequence[Alignment]) -> list[Correspondence
     return sorted(rules, key=lambda rule: -len(rule.examples))
 
 
-def _outputs(pair: Alignment) -> list[list[str]]:
+def outputs_by_position(pair: Alignment) -> list[list[str]]:
     """The target segments written at each source position, and at the word's end."""
     outputs: list[list[str]] = [[] for _ in range(len(pair.source) + 1)]
     for segment, position in zip(pair.target, pair.positions, strict=True):

@@ -11,6 +11,7 @@ from tabulate import tabulate
 from seq2seq.data.examples import Alignment, Corpus, Prediction
 from seq2seq.data.tables import read_records, write_table
 from seq2seq.data.units import join
+from seq2seq.evaluation.cognacy import judge_by_the_others
 from seq2seq.evaluation.correspondences import Occurrence, find_correspondences
 from seq2seq.evaluation.edits import ERROR_KINDS
 from seq2seq.evaluation.items import (
@@ -54,11 +55,15 @@ def write_results(
     _write(folder / "languages.tsv", ({"language": name} | languages[name] for name in languages))
     pairs = [replace(each, targets=(gold,)) for each in corpus.train for gold in each.targets]
     if alignments := align(pairs):
-        by_languages = defaultdict(list)
-        cognates = []
-        for pair, alignment in zip(pairs, alignments, strict=True):
-            by_languages[alignment.source_language, pair.language].append(alignment)
-            cognates.append(_with_info(_cognate_row(alignment, pair.language, corpus), pair.info))
+        groups = defaultdict(list)
+        for index, alignment in enumerate(alignments):
+            groups[alignment.source_language, pairs[index].language].append(index)
+        by_languages, cognates = {}, []
+        for key, indices in groups.items():
+            by_languages[key] = judge_by_the_others([alignments[index] for index in indices])
+            for index, alignment in zip(indices, by_languages[key], strict=True):
+                row = _cognate_row(alignment, pairs[index].language, corpus)
+                cognates.append(_with_info(row, pairs[index].info))
         _write(folder / "cognates.tsv", cognates)
         _write(folder / "correspondences.tsv", _correspondence_rows(by_languages, corpus))
     return score_test_set(scored, languages, corpus.target_unit)

@@ -117,10 +117,19 @@ def test_a_conditioned_change_is_found_with_its_exception(tmp_path):
     found = correspondences(tmp_path, train)
     devoicing = found["d", "t", "at the end"]
     assert (devoicing["count"], devoicing["out_of"]) == ("5", "6")
-    assert devoicing["examples"].startswith("d a d → d a t")
+    assert "d e d → d e t" in devoicing["examples"]
     assert devoicing["exceptions"] == "d y d → d y d"
     assert found["d", "d", "elsewhere"]["count"] == "6"
     assert not any(target == "x" for _, target, _ in found)
+
+
+def test_a_training_pair_learned_by_heart_does_not_count_as_cognate(tmp_path):
+    words = [f"{a} {b} {c}" for a in "dnks" for b in "aeiou" for c in "dlm"]
+    train = [example(word, word.replace("d", "t")) for word in words]
+    train += [example("d a l", "m u s", cognacy="1")]
+    write_results(tmp_path, Corpus(train, [], train[:1]), [answers("a")], align_as_noted)
+    *regular, unrelated = (float(row["cognacy"]) for row in read_records(tmp_path / "cognates.tsv"))
+    assert unrelated < 0.5 < min(regular)
 
 
 def test_insertions_and_deletions(tmp_path):
