@@ -5,7 +5,7 @@ defaults:
 
 model:
   members: 1
-  dropout: 0.25
+  dropout: 0.32
 
 batch:
   tokens: 300
@@ -20,4 +20,4 @@ optimizer:
   weight_decay: 0.7
 
 trainer:
-  max_epochs: 32
+  max_epochs: 36

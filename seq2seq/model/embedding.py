@@ -47,15 +47,3 @@ def feature_matrix(symbols: list[str]) -> Tensor:
     names = sorted(set().union(*owned))
     matrix = torch.tensor([[float(name in own) for name in names] for own in owned])
     return nn.functional.normalize(matrix, dim=1)
-
-
-class LanguageTags(nn.Module):
-    """A vector for each language, added to its symbols' embeddings."""
-
-    def __init__(self, members: int, languages: int, size: int) -> None:
-        super().__init__()
-        spread = 0.6 if languages > 1 else 0
-        self.tags = nn.Parameter(torch.randn(members, languages, size) * spread)
-
-    def forward(self, languages: Tensor) -> Tensor:
-        return look_up(self.tags, languages)

@@ -10,8 +10,9 @@ from torch.nn.functional import cross_entropy, pad
 from seq2seq.data.batches import Batch, padding_last
 from seq2seq.data.vocabulary import EOS, PAD, Vocabulary
 from seq2seq.model.alignment import START, UNRELATED, Aligned
-from seq2seq.model.embedding import Embedding, LanguageTags, look_up
+from seq2seq.model.embedding import Embedding, look_up
 from seq2seq.model.encoder import Encoder
+from seq2seq.model.languages import Adapter, LanguageTags
 from seq2seq.model.layers import Dropout, Linear, project, tanh
 from seq2seq.model.readouts import Attention, Prepared, Readout, Scorer, Sizes
 from seq2seq.model.recurrent import CELLS
@@ -41,7 +42,7 @@ class Network(nn.Module):
     def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.settings = settings
-        members, outputs = settings.members, vocabulary.output_size
+        members = settings.members
         self.source_embedding = self.target_embedding = Embedding(settings, vocabulary.symbols)
         if not settings.shared_embeddings:
             self.target_embedding = Embedding(settings, vocabulary.symbols)
@@ -50,11 +51,12 @@ class Network(nn.Module):
         self.source_tags = LanguageTags(members, sources, size)
         self.target_tags = LanguageTags(members, len(vocabulary.target_languages), size)
         self.encoder = Encoder(settings, size)
+        outputs = self.encoder.output_size
+        self.adapter = Adapter(members, vocabulary, size, outputs) if sources > 1 else None
         self.decoder = CELLS[settings.cell](members, size, settings.hidden_size)
         self.bridge = Linear(members, self.encoder.final_size, self.decoder.state_size)
-        sizes = Sizes(size, self.encoder.output_size, sources)
-        self.readout = READOUTS[settings.name](settings, sizes)
-        self.output_bias = nn.Parameter(torch.zeros(members, 1, outputs))
+        self.readout = READOUTS[settings.name](settings, Sizes(size, outputs, sources))
+        self.output_bias = nn.Parameter(torch.zeros(members, 1, vocabulary.output_size))
         self.dropout = Dropout(settings.dropout)
 
     @property
@@ -65,8 +67,10 @@ class Network(nn.Module):
         language = self.target_tags(batch.languages[:, None, None])
         tags = self.source_tags(batch.source_languages[..., None]) + language
         embedded = look_up(self.source_embedding() * self.scale, batch.sources) + tags
+        embedded = self.adapter.before(embedded, batch) if self.adapter else embedded
         encoded = self.encoder(batch.sources, self.dropout(embedded))
-        encoded = encoded._replace(outputs=self.dropout(encoded.outputs))
+        outputs = self.adapter.after(encoded.outputs, batch) if self.adapter else encoded.outputs
+        encoded = encoded._replace(outputs=self.dropout(outputs))
         table = self.target_embedding()[:, : self.output_bias.size(-1)]
         score = partial(project, weight=table.mT, bias=self.output_bias)
         prepared, state = self.readout.prepare(encoded, score)

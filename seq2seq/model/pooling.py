@@ -10,7 +10,8 @@ AGREEMENT = 0.25  # certainty grows as the number of sources to this power: rela
 
 
 class SourcePooling(nn.Module):
-    """A weighted product of the sources' distributions. Each step weighs them anew."""
+    """Halfway between a product and a mixture of the sources' distributions, weighed anew at each
+    step. The product rewards agreement; the mixture keeps one misled source from having a veto."""
 
     def __init__(self, settings: Settings, size: int) -> None:
         super().__init__()
@@ -28,4 +29,5 @@ class SourcePooling(nn.Module):
         present = present[..., None, None]
         shares = trust.masked_fill(~present, -torch.inf).softmax(2)
         powers = shares * 2 * certainty.sigmoid() * present.sum(2, keepdim=True) ** AGREEMENT
-        return (experts * powers).sum(2)
+        mixture = (experts.exp() * shares).sum(2).log()
+        return ((experts * powers).sum(2) + mixture) / 2
