@@ -70,6 +70,20 @@ def test_two_sources_tell_what_neither_does_alone():
     assert seq2seq.evaluate(predicted, targets[:50], sources[:50]).accuracy >= 0.9
 
 
+def test_a_table_is_filled_where_a_sound_means_another_in_each_language(command, tmp_path):
+    random = Random(0)
+    shifts = [str.maketrans("ptksmn", each) for each in ("ptksmn", "tkpmns", "kptnsm", "smnptk")]
+    words = [" ".join(random_word(random)) for _ in range(140)]
+    rows = [[word.translate(shift) for shift in shifts] for word in words]
+    gapped = [[*row[: i % 4], "?", *row[i % 4 + 1 :]] for i, row in enumerate(rows[:40])]
+    lines = ["\t".join(row) for row in ["ABCD", *gapped, *rows[40:]]]
+    (tmp_path / "table.tsv").write_text("\n".join(lines))
+    settings = ["task=cognates", "data.train=table.tsv", "trainer.max_epochs=14", "preset=fast"]
+    assert command("train", *SMALL, *settings, "hydra.run.dir=run").status == 0
+    filled = [list(row.values()) for row in read_records(tmp_path / "run/result.tsv")]
+    assert np.mean([a == b for a, b in zip(filled[:40], rows[:40], strict=True)]) >= 0.9
+
+
 def test_the_toy_task_is_solved_by_default(command, tmp_path):
     assert command("train", "task=toy_reverse", "trainer=cpu", "hydra.run.dir=run").status == 0
     assert json.loads((tmp_path / "run/metrics.json").read_text())["test"]["accuracy"] >= 0.999
