@@ -23,11 +23,11 @@ training:
   learning_rate: 0.003
   learning_rate_min: 0.000001
   scheduling: exponential
-  decrease_factor: 0.65  # before each epoch, the first included
+  decrease_factor: 0.7  # before each epoch, the first included
   label_smoothing: 0.1
   normalization: tokens
   clip_grad_norm: 1.0
-  batch_size: 32
+  batch_size: 64
   epochs: 1000
   logging_freq: 50
   validation_freq: 1000000  # never: all of its time goes to training
@@ -49,16 +49,16 @@ model:
     bidirectional: true
     num_layers: 1
     hidden_size: 256
-    dropout: 0.3
+    dropout: 0.1
     embeddings: &embeddings {embedding_dim: 256, scale: true}
   decoder:
     type: recurrent
     rnn_type: gru
     num_layers: 1
     hidden_size: 256
-    attention: luong
+    attention: bahdanau
     input_feeding: true
     init_hidden: bridge
-    dropout: 0.3
-    hidden_dropout: 0.3
+    dropout: 0.1
+    hidden_dropout: 0.1
     embeddings: *embeddings
