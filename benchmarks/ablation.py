@@ -65,10 +65,11 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=1, help="for each pair; pairs differ in seed")
     options = parser.parse_args()
     lexicon = read_lexicon(options.data)
+    common = [f"trainer.threads={options.threads}", *options.overrides]
     print_header("overrides", "edit distance", "exact match", "CPU seconds")
     for variant in options.variants:
         results = [
-            measure(lexicon, pair, [f"seed={seed}", *options.overrides, *variant.split()])
+            measure(lexicon, pair, [f"seed={seed}", *common, *variant.split()])
             for seed, pair in enumerate(options.pairs * options.seeds)
         ]
         print_row(variant or "none", *map(mean, zip(*results, strict=True)))

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import torch
 
 from seq2seq import config, settings
 from seq2seq.data.examples import Corpus, Example, Word
+from seq2seq.data.forms import NO_WORD
 from seq2seq.data.limits import MIN_TRAINING_EXAMPLES, check_length
 from seq2seq.data.split import DEV_FRACTION, hold_out
 from seq2seq.data.units import check_unit
@@ -146,16 +147,17 @@ def _is_list(value: Any) -> bool:
 
 
 def _is_missing(word: Any) -> bool:
-    """None, an empty word, or the NaN that pandas puts in a gap."""
-    is_nan = isinstance(word, float) and math.isnan(word)
-    return word is None or is_nan or (isinstance(word, Sized) and len(word) == 0)
+    """None, the NaN that pandas puts in a gap, an empty word, or a table's mark such as `?`."""
+    if isinstance(word, Collection):
+        return "".join(map(str, word)).strip() in NO_WORD
+    return word is None or (isinstance(word, float) and math.isnan(word))
 
 
 def _cut(model: Translator, source: Any) -> dict[str, Word]:
     words = {}
     for name, word in (source if isinstance(source, Mapping) else {None: source}).items():
         language = _language("source", name, model.source_languages)
-        if not _is_missing(word):
+        if name is None or not _is_missing(word):
             cut = model.splitter(word) if isinstance(word, str) else _word(word)
             words[language] = _check_word(cut)
     if not words:

@@ -79,6 +79,17 @@ def test_arrays_iterators_and_the_gaps_of_pandas():
     assert (scores.edit_distance, scores.copy_edit_distance) == (0, 0)
 
 
+def test_several_sources_with_gaps_and_unseen_segments():
+    sources = [{"a": a, "b": b} for a, b in zip(SOURCES, TARGETS, strict=True)]
+    overrides = ["model.members=1", "trainer.max_epochs=8", "augment.unknown=0.5"]
+    model = seq2seq.train_seq2seq(sources, TARGETS, overrides)
+    gaps = [{"a": "d a l", "b": mark} for mark in (None, "?", ["?"], "-")]
+    assert seq2seq.predict(model, gaps) == [["t", "a", "l"]] * 4
+    assert seq2seq.predict(model, [{"a": "n a ǂ", "b": "ʘ a ǂ"}])[0][1:] == ["a", "ǂ"]
+    one, other = seq2seq.predict(model, [{"a": "ʘ a", "b": "ǂ a"}, {"b": "ǂ a", "a": "ʘ a"}])
+    assert one == other
+
+
 def test_what_predict_is_given(finished_run):
     model = seq2seq.load(finished_run / "model.ckpt")
     assert seq2seq.predict(model, ["dal"], beam_width=None) == seq2seq.predict(model, ["dal"])

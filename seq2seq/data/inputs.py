@@ -37,7 +37,8 @@ def read_inputs(
         examples = _read_table(file, splitter, source_languages, target_languages)
     first = next(examples, None)
     if first is None:
-        raise file.error("\n".join(["empty: there is nothing to translate", *file.notes]))
+        cause = "there is nothing to translate" if file.notes else "empty"
+        raise file.error("\n".join([cause, *file.notes]))
     yield first
     yield from examples
     for note in file.notes:
@@ -101,9 +102,8 @@ def _read_table(
         gaps = [name for name, text in row.items() if name in targets and text in marks]
         wanted = targets if len(targets) == 1 else gaps
         if not words or not wanted:
-            file.skip(
-                line, "no gap in a language that the model knows" if words else "no source word"
-            )
+            no_gap = f"no {GAP} in a column of a language to predict"
+            file.skip(line, no_gap if words else "no source word")
             continue
         label = str(line) if 0 in columns.values() else cells[0].replace("\n", " ")
         info = {"source": " | ".join(texts.values()), "row": label}

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from rapidfuzz.distance import Levenshtein
+
 from seq2seq.data.examples import Example, Word
 from seq2seq.errors import InputError
 
@@ -64,12 +66,12 @@ class Vocabulary:
         return [*(self.ids.get(unit, UNKNOWN) for unit in self.units(word)), EOS]
 
     def decode(self, ids: Sequence[int], sources: Iterable[Word]) -> Word:
-        """The word that ids spell. UNKNOWN copies the sources' unknown units, one after another."""
+        """The word that ids spell. UNKNOWN copies the nearest source's unknown units, in turn."""
         units = [self.symbols[index] for index in ids]
         if UNKNOWN in ids:
-            unknown = [
-                unit for word in sources for unit in self.units(word) if unit not in self.ids
-            ]
+            donors = sorted(word for word in sources if UNKNOWN in self.encode(word))
+            nearest = min(donors, key=lambda word: Levenshtein.distance(self.encode(word), ids))
+            unknown = [unit for unit in self.units(nearest) if unit not in self.ids]
             places = [place for place, index in enumerate(ids) if index == UNKNOWN]
             for count, place in enumerate(places):
                 units[place] = unknown[count % len(unknown)]

@@ -29,6 +29,7 @@ class Adapter(nn.Module):
     def __init__(self, members: int, vocabulary: Vocabulary, inputs: int, outputs: int) -> None:
         super().__init__()
         sources, targets = len(vocabulary.source_languages), len(vocabulary.target_languages)
+        # [M, source languages, V, E], [M, source languages, target languages, E], and so on
         self.symbols = nn.Parameter(torch.zeros(members, sources, len(vocabulary.symbols), inputs))
         self.pairs = nn.Parameter(torch.zeros(members, sources, targets, inputs))
         self.gains = nn.Parameter(torch.zeros(members, targets, outputs))
@@ -36,14 +37,14 @@ class Adapter(nn.Module):
     def before(self, embedded: Tensor, batch: Batch) -> Tensor:
         """Adds what a symbol means in its own language, and a tag for the pair of languages."""
         languages = batch.source_languages[..., None]
-        symbols = _cell(self.symbols, languages, batch.sources)
-        pairs = _cell(self.pairs, languages, batch.languages[:, None, None])
+        symbols = _entries(self.symbols, languages, batch.sources)
+        pairs = _entries(self.pairs, languages, batch.languages[:, None, None])
         return embedded + OFFSET_SCALE * (symbols + pairs)
 
     def after(self, outputs: Tensor, batch: Batch) -> Tensor:
-        """Lets each target language heed other outputs."""
+        """Rescales each of the encoder's outputs for the target language."""
         return outputs * (1 + GAIN_SCALE * look_up(self.gains, batch.languages[:, None, None]))
 
 
-def _cell(table: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+def _entries(table: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
     return look_up(table.flatten(1, 2), rows * table.size(2) + columns)

@@ -76,6 +76,11 @@ def test_bad_input_names_the_cause(write, text, message):
         inputs(write("in.txt", text))
 
 
+def test_a_table_without_a_gap_is_told_what_it_lacks(write):
+    with pytest.raises(InputError, match=r"no \? in a column"):
+        inputs(write("in.csv", "a\nm u\n"), "ab", "ab")
+
+
 def test_a_gap_in_an_unknown_language_fills_no_other_cell(write):
     path = write("in.csv", 'COGID,a,b,new\nx,,m u,?\ny,?,"m u, n u",\n')
     found = [(each.info["row"], each.sources) for each in inputs(path, "ab", "ab")]

@@ -17,6 +17,13 @@ def test_format_1_predicts_what_it_did_when_it_was_written():
     assert [score for _, score in found] == pytest.approx([-0.0639, -4.9370], abs=1e-3)
 
 
+def test_format_1_with_several_languages_predicts_what_it_did():
+    model = seq2seq.load(FORMAT_1.with_name("format-1-cognates.ckpt"))
+    [found] = seq2seq.predict(model, [{"a": "d a l", "b": "t a l"}], top_k=2, language="c")
+    assert [" ".join(word) for word, _ in found] == ["d a r", "d a l"]
+    assert [score for _, score in found] == pytest.approx([-0.0516, -5.6051], abs=1e-3)
+
+
 class Touch:
     def __reduce__(self):
         return Path.touch, (Path("touched"),)
