@@ -17,6 +17,7 @@ augment:
   max_sources: 7
 
 optimizer:
+  name: muon
   weight_decay: 0.7
 
 trainer:

@@ -23,6 +23,7 @@ augment:
   unknown: 0.0
 
 optimizer:
+  name: muon
   learning_rate: 0.006
   weight_decay: 0.1
   label_smoothing: 0.1

@@ -16,6 +16,7 @@ augment:
   unknown: 0.0
 
 optimizer:
+  name: muon
   weight_decay: 0.1
 
 trainer:

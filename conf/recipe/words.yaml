@@ -10,7 +10,7 @@ vectors:
   freeze: false
 
 model:
-  members: 2  # of the ensemble, trained together as one batched model
+  members: 3  # of the ensemble, trained together as one batched model
   mirror: true  # as many again that work from right to left, and rerank the beam
   cell: gru  # or lstm
   bidirectional: true
@@ -37,7 +37,7 @@ augment:
   drop_sources: 0.1  # the chance that one of those is left out
 
 optimizer:
-  name: muon  # or adam
+  name: adam  # or muon, which learns in fewer, slower steps
   learning_rate: 0.018
   weight_decay: 0.8
   schedule: one_cycle  # or constant

@@ -1,6 +1,7 @@
 model:
   members: 6
 optimizer:
+  name: muon
   weight_decay: 0.4
 trainer:
   max_epochs: 48

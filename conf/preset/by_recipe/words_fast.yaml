@@ -1,4 +1,6 @@
 model:
   members: 1
+optimizer:
+  name: muon
 trainer:
   max_epochs: 14
