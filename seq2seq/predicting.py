@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+import torch
+
 from seq2seq.data.examples import Example, Prediction
 from seq2seq.data.inputs import read_inputs
-from seq2seq.data.units import join
+from seq2seq.data.units import SENTENCE_UNITS, join
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.settings import Config
@@ -27,6 +29,8 @@ def predict_file(config: Config) -> None:
     assert checkpoint
     _check_output(output, {"checkpoint": checkpoint, "input": source})
     model = Translator.load(checkpoint, device=config["device"])
+    if model.source_unit not in SENTENCE_UNITS:
+        torch.set_num_threads(1)  # on a busy machine, more make so small a model far slower
     examples = read_inputs(
         source, model.splitter, model.source_languages, model.target_languages, config["encoding"]
     )
