@@ -10,13 +10,13 @@ import torch
 
 from seq2seq import config, settings
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.forms import NO_WORD
 from seq2seq.data.limits import MIN_TRAINING_EXAMPLES, check_length
 from seq2seq.data.split import DEV_FRACTION, hold_out
 from seq2seq.data.units import check_unit
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.evaluation.metrics import Scores, languages_to_copy, match, score
+from seq2seq.readers.forms import NO_WORD
 
 
 def train_seq2seq(

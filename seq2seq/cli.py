@@ -67,7 +67,7 @@ def _unless_disk_error(failure: threading.ExceptHookArgs) -> None:
 
 @_command
 def train(arguments: Arguments) -> None:
-    from seq2seq.training import run, sweep
+    from seq2seq.runs import run, sweep
 
     overrides, multirun = _parse(arguments, "train", TRAIN_HELP)
     axes = config.sweep_axes(overrides, multirun)
@@ -106,7 +106,7 @@ def report(arguments: Arguments) -> None:
 
 @_command
 def languages(arguments: Arguments) -> None:
-    from seq2seq.data import tasks, wordlist
+    from seq2seq.readers import tasks, wordlist
 
     overrides, _ = _parse(arguments, "train", LANGUAGES_HELP)
     job = config.compose(overrides)

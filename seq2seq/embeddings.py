@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from seq2seq.data.vectors import read_vectors
 from seq2seq.errors import InputError
+from seq2seq.readers.vectors import read_vectors
 
 WORD_START = "▁"  # SentencePiece's mark on a word's first subword
 

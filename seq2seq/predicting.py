@@ -10,10 +10,10 @@ from typing import TextIO
 import torch
 
 from seq2seq.data.examples import Example, Prediction
-from seq2seq.data.inputs import read_inputs
 from seq2seq.data.units import SENTENCE_UNITS, join
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
+from seq2seq.readers.inputs import read_inputs
 from seq2seq.settings import Config
 from seq2seq.writing import replacing
 

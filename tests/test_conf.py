@@ -5,7 +5,7 @@ import json
 import pytest
 
 from seq2seq import config
-from seq2seq.training import sweep
+from seq2seq.runs import sweep
 
 OPTIONS = config.options()
 WORDS = [f"{a} {b} {c}" for a in "dnks" for b in "aeiou" for c in "dl"]

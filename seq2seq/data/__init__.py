@@ -1,1 +1,1 @@
-"""Readers, splits, vocabularies and batches."""
+"""Examples, splits, vocabularies and batches."""

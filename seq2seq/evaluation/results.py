@@ -9,7 +9,6 @@ from typing import Any
 from tabulate import tabulate
 
 from seq2seq.data.examples import Alignment, Corpus, Prediction
-from seq2seq.data.tables import read_records, write_table
 from seq2seq.data.units import join
 from seq2seq.evaluation.cognacy import judge_by_the_others
 from seq2seq.evaluation.correspondences import Occurrence, find_correspondences
@@ -22,6 +21,7 @@ from seq2seq.evaluation.items import (
     score_languages,
     score_test_set,
 )
+from seq2seq.readers.tables import read_records, write_table
 
 Row = dict[str, Any]
 NOTHING = "∅"

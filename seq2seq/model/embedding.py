@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from seq2seq.data.features import features
+from seq2seq.data.phonetics import features
 from seq2seq.data.vocabulary import SPECIALS
 from seq2seq.model.settings import Settings
 

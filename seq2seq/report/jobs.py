@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from seq2seq.data.tables import read_records
 from seq2seq.errors import InputError
+from seq2seq.readers.tables import read_records
 from seq2seq.settings import flatten
 
 YAML_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays text

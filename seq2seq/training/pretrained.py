@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from pytorch_lightning import Callback, Trainer
 
-from seq2seq.data.vectors import read_vectors
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
+from seq2seq.readers.vectors import read_vectors
 
 
 class PretrainedVectors(Callback):

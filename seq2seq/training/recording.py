@@ -6,8 +6,8 @@ from typing import Any
 
 from pytorch_lightning import Callback, Trainer
 
-from seq2seq.data.tables import write_table
 from seq2seq.data.units import join
+from seq2seq.readers.tables import write_table
 from seq2seq.training.pictures import draw_alignment
 from seq2seq.writing import replacing
 

@@ -2,8 +2,8 @@ import pytest
 import sacrebleu
 
 from seq2seq.data.examples import Alignment, Corpus, Example, Prediction
-from seq2seq.data.tables import read_records
 from seq2seq.evaluation.results import summary, write_results
+from seq2seq.readers.tables import read_records
 
 
 def word(text):

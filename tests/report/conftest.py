@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from seq2seq.data.examples import Alignment, Corpus, Example, Prediction
-from seq2seq.data.tables import write_table
 from seq2seq.evaluation.results import write_results
+from seq2seq.readers.tables import write_table
 
 
 def make_examples(name, count, symbols):

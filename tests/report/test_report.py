@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from seq2seq.data.tables import write_table
 from seq2seq.errors import InputError
+from seq2seq.readers.tables import write_table
 from seq2seq.report.build import build_report
 
 MARKUP = "=1+1<b>&_$x$|"

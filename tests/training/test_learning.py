@@ -10,7 +10,7 @@ import pytest
 
 import seq2seq
 from seq2seq.data.examples import Example
-from seq2seq.data.tables import read_records
+from seq2seq.readers.tables import read_records
 
 SMALL = ["trainer=cpu", "model.members=1", "model.hidden_size=24", "model.embedding_size=24"]
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from operator import itemgetter
 from pathlib import Path
 
-from seq2seq.data.files import InputFile
-from seq2seq.data.forms import NO_WORD, Form, WordList
-from seq2seq.data.tables import Table, column_key
 from seq2seq.data.units import segment_ipa
+from seq2seq.readers.files import InputFile
+from seq2seq.readers.forms import NO_WORD, Form, WordList
+from seq2seq.readers.tables import Table, column_key
 
 COLUMN_NAMES = {  # by what the column holds, the likeliest first
     "language": ("Language_ID", "Doculect", "Language", "Taxon", "Taxa", "Variety"),

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from seq2seq.data.inputs import read_inputs
 from seq2seq.data.units import Splitter
 from seq2seq.errors import InputError
+from seq2seq.readers.inputs import read_inputs
 
 
 def inputs(path, sources=("deu",), targets=("nld",), unit="segments"):

@@ -29,10 +29,10 @@ from omegaconf.errors import OmegaConfBaseException
 
 from seq2seq import settings, startup
 from seq2seq.errors import InputError
+from seq2seq.runs.provenance import config_to_repeat
 from seq2seq.settings import Config
-from seq2seq.training.provenance import config_to_repeat
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parent / "conf"
 ITEM = re.compile(r"""(?:'[^']*'|"[^"]*"|\[[^\]]*\])(?=\s*(?:,|$))|[^,]+""")  # of a,'b,c',[d,e]
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from seq2seq.data.cognates import read_cognates
 from seq2seq.data.examples import Corpus
 from seq2seq.data.limits import MIN_TRAINING_EXAMPLES
-from seq2seq.data.pairs import read_pairs
-from seq2seq.data.sentences import read_sentences
-from seq2seq.data.toy import make_reversals
-from seq2seq.data.wordlist import WordList, load_wordlist, pair_words
 from seq2seq.errors import InputError
+from seq2seq.readers.cognates import read_cognates
+from seq2seq.readers.pairs import read_pairs
+from seq2seq.readers.sentences import read_sentences
+from seq2seq.readers.toy import make_reversals
+from seq2seq.readers.wordlist import WordList, load_wordlist, pair_words
 
 Config = Mapping[str, Any]
 
@@ -87,6 +87,6 @@ def _sample() -> Path:
 
 
 def _download_northeuralex() -> Path:
-    from seq2seq.data.download import fetch, git_blob_sha1
+    from seq2seq.readers.download import fetch, git_blob_sha1
 
     return fetch("northeuralex-0.9-forms.tsv", NORTHEURALEX_URLS, NORTHEURALEX_BLOB, git_blob_sha1)

@@ -7,11 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from seq2seq.data.cldf import find_metadata, read_cldf
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.files import InputFile, record_files
-from seq2seq.data.forms import BETWEEN_SYNONYMS, NO_WORD, WordList
-from seq2seq.data.layouts import read_table
 from seq2seq.data.split import (
     DEV_FRACTION,
     choose_fold,
@@ -22,6 +18,10 @@ from seq2seq.data.split import (
 )
 from seq2seq.data.units import is_spaced
 from seq2seq.errors import InputError
+from seq2seq.readers.cldf import find_metadata, read_cldf
+from seq2seq.readers.files import InputFile, record_files
+from seq2seq.readers.forms import BETWEEN_SYNONYMS, NO_WORD, WordList
+from seq2seq.readers.layouts import read_table
 
 Synonyms = dict[Word, str]
 """A language's words for one concept, each with its spelling."""

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from seq2seq.data import download, sentences, tasks
 from seq2seq.errors import InputError
+from seq2seq.readers import download, sentences, tasks
 
 CONTENT = b"hello\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from seq2seq.data.cognates import GAP
 from seq2seq.data.examples import Example, Word
-from seq2seq.data.files import InputFile
-from seq2seq.data.forms import NO_WORD, first_word
-from seq2seq.data.tables import TITLE_ROWS, Row, Table, column_key, read_rows
 from seq2seq.data.units import SENTENCE_UNITS, Splitter
 from seq2seq.errors import InputError
+from seq2seq.readers.cognates import GAP
+from seq2seq.readers.files import InputFile
+from seq2seq.readers.forms import NO_WORD, first_word
+from seq2seq.readers.tables import TITLE_ROWS, Row, Table, column_key, read_rows
 
 _COLUMN_NAMES = ("source", "src", "input", "segments", "tokens", "ipa", "word")
 

@@ -16,9 +16,9 @@ from tqdm import tqdm
 
 from seq2seq import settings
 from seq2seq.errors import InputError
+from seq2seq.runs import provenance, run
+from seq2seq.runs.folder import JobFolder, fresh_folder, locked
 from seq2seq.settings import Config
-from seq2seq.training import provenance, run
-from seq2seq.training.folder import JobFolder, fresh_folder, locked
 
 Launcher = Callable[[Callable[[Path], Any], Path, Sequence[str]], list[Any]]
 """Calls a function on each named subfolder of a folder, and returns the results."""

@@ -10,7 +10,7 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from seq2seq.data.files import InputFile
+from seq2seq.readers.files import InputFile
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells."""

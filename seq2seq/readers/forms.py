@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from seq2seq.data.files import InputFile
-from seq2seq.data.tables import column_key
+from seq2seq.readers.files import InputFile
+from seq2seq.readers.tables import column_key
 
 NO_WORD = ("", "?", "-", "–", "—", "#N/A", "#REF!")  # what stands in a cell that has no word
 BETWEEN_SYNONYMS = re.compile(r"\s*[,;\n]\s*|\s[/~]\s")

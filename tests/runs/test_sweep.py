@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from seq2seq import config
-from seq2seq.training import sweep
+from seq2seq.runs import sweep
 
 
 def statuses(folder):

@@ -4,11 +4,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from seq2seq.data.files import InputFile
-from seq2seq.data.forms import WordList
-from seq2seq.data.layouts import read_long
-from seq2seq.data.tables import Table
 from seq2seq.errors import InputError
+from seq2seq.readers.files import InputFile
+from seq2seq.readers.forms import WordList
+from seq2seq.readers.layouts import read_long
+from seq2seq.readers.tables import Table
 
 _PROPERTIES = {  # the form table's columns, by role
     "language": "languageReference",

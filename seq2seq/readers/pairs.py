@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.files import InputFile, record_files
 from seq2seq.data.split import (
     DEV_FRACTION,
     choose_fold,
@@ -16,8 +15,9 @@ from seq2seq.data.split import (
     merge_synonyms,
     source_key,
 )
-from seq2seq.data.tables import TITLE_ROWS, Row, column_key, read_rows
 from seq2seq.data.units import SENTENCE_UNITS, Splitter, check_unit, is_spaced
+from seq2seq.readers.files import InputFile, record_files
+from seq2seq.readers.tables import TITLE_ROWS, Row, column_key, read_rows
 
 SOURCE_NAMES = ("source", "src", "input", "english", "eng", "en", "spelling", "grapheme", "word")
 TARGET_NAMES = ("target", "tgt", "trg", "output", "french", "fra", "fr", "ipa", "pronunciation")

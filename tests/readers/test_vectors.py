@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seq2seq.data.vectors import read_vectors
 from seq2seq.errors import InputError
+from seq2seq.readers.vectors import read_vectors
 
 pytest.importorskip("gensim", reason="the embeddings extra is not installed")
 

@@ -4,9 +4,9 @@ import openpyxl
 import pycldf
 import pytest
 
-from seq2seq.data.tasks import languages
-from seq2seq.data.wordlist import load_wordlist, shared_concepts
 from seq2seq.errors import InputError
+from seq2seq.readers.tasks import languages
+from seq2seq.readers.wordlist import load_wordlist, shared_concepts
 
 LANGUAGES = ["no", "nan", "Ívrit"]
 HEADER = ["concept", *LANGUAGES]

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from seq2seq.data.examples import Corpus, Example
-from seq2seq.data.files import InputFile, record_files
-from seq2seq.data.pairs import read_pair_file
 from seq2seq.data.split import DEV_FRACTION, FOLDS, hold_out, merge_synonyms, source_key
 from seq2seq.errors import InputError
+from seq2seq.readers.files import InputFile, record_files
+from seq2seq.readers.pairs import read_pair_file
 
 MULTI30K_URL = (
     "https://raw.githubusercontent.com/multi30k/dataset/"
@@ -40,7 +40,7 @@ def read_sentences(data: Mapping[str, Any]) -> Corpus:
 
 
 def _download_multi30k() -> Path:
-    from seq2seq.data.download import fetch
+    from seq2seq.readers.download import fetch
 
     for name, pinned in MULTI30K_SHA256.items():
         path = fetch(f"multi30k/{name}", [f"{MULTI30K_URL}/{name}"], pinned)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seq2seq.data.files import InputFile
-from seq2seq.data.tables import read_records, write_table
 from seq2seq.errors import InputError
+from seq2seq.readers.files import InputFile
+from seq2seq.readers.tables import read_records, write_table
 
 
 def shout_header(text):

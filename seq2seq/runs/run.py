@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from seq2seq import startup
-from seq2seq.data import tasks
 from seq2seq.data.examples import Corpus
 from seq2seq.errors import InputError
+from seq2seq.readers import tasks
+from seq2seq.runs import provenance
+from seq2seq.runs.folder import JobFolder, fresh_folder, locked
 from seq2seq.settings import Config
-from seq2seq.training import provenance
-from seq2seq.training.folder import JobFolder, fresh_folder, locked
 from seq2seq.writing import replacing, write_text
 
 TOP_K = 5  # candidates kept for each test item
@@ -112,7 +112,7 @@ def _train_and_score(folder: JobFolder, config: Config, corpus: Corpus) -> None:
     if known := [example for example in corpus.test if example.targets]:
         scores["token_accuracy"] = translator.teacher_forced(known)[1]
     if config["task"] == "cognates":
-        from seq2seq.data.cognates import write_result
+        from seq2seq.readers.cognates import write_result
 
         best = [candidates[0].word for candidates in predictions]
         write_result(folder.path / "result.tsv", config, corpus.test, best)

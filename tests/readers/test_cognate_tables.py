@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from seq2seq.data.cognates import write_result
 from seq2seq.errors import InputError
+from seq2seq.readers.cognates import write_result
 
 HEADER = ["COGID", "a", "b", "c"]
 TEST = [HEADER, ["7-1", "?", "m u", ""], ["7-2", "n u", "?", "t u"]]

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.files import InputFile, record_files
-from seq2seq.data.forms import NO_WORD, first_word
-from seq2seq.data.layouts import NOT_LANGUAGES, language_columns
 from seq2seq.data.split import choose_share, drop_untrained
-from seq2seq.data.tables import Table, column_key, write_table
 from seq2seq.data.units import is_spaced, is_unspaced
 from seq2seq.errors import InputError
+from seq2seq.readers.files import InputFile, record_files
+from seq2seq.readers.forms import NO_WORD, first_word
+from seq2seq.readers.layouts import NOT_LANGUAGES, language_columns
+from seq2seq.readers.tables import Table, column_key, write_table
 
 GAP = "?"
 DEV_FRACTION = 0.05  # of the rows

@@ -1,0 +1,1 @@
+"""A job, its folder and provenance, and what a sweep adds."""
