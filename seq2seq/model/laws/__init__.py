@@ -1,0 +1,1 @@
+"""Sound laws, in plain numpy: an aligner, and a predictor that learns from its alignments."""
