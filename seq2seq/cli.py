@@ -106,14 +106,15 @@ def report(arguments: Arguments) -> None:
 
 @_command
 def languages(arguments: Arguments) -> None:
-    from seq2seq.readers import tasks, wordlist
+    from seq2seq.config.data import DATA
+    from seq2seq.readers import tasks
 
     overrides, _ = _parse(arguments, "train", LANGUAGES_HELP)
     job = config.compose(overrides)
     if job["task"] not in tasks.WORDLIST_TASKS or isinstance(job["source"], list):
         raise InputError("Name a word list, and at most one language: data.path=FILE source=A")
-    header = ("language", "name", "shared_concepts" if job["source"] else "concepts")
-    for row in [header, *wordlist.shared_concepts(tasks.read_wordlist(job), job["source"])]:
+    data = DATA[job["task"]].model_validate(job["data"])
+    for row in tasks.describe_languages(job["task"], data, job["source"]):
         print(*row, sep="\t")
 
 

@@ -1,6 +1,6 @@
 """The plain records that readers, models and evaluation pass to one another."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +18,14 @@ class Example:
     info: Mapping[str, str] = field(default_factory=dict)  # further columns of predictions.tsv
 
 
+class Prediction(NamedTuple):
+    """A candidate translation."""
+
+    word: Word
+    log_probability: float
+    confidence: float  # the calibrated chance that it is exactly right
+
+
 @dataclass
 class Corpus:
     """A task's examples, split."""
@@ -29,14 +37,9 @@ class Corpus:
     target_unit: str = "segments"
     hashes: dict[str, str] = field(default_factory=dict)  # SHA-256 of each file read, by path
     notes: list[str] = field(default_factory=list)  # for the user: what was skipped, and why
-
-
-class Prediction(NamedTuple):
-    """A candidate translation."""
-
-    word: Word
-    log_probability: float
-    confidence: float  # the calibrated chance that it is exactly right
+    names: dict[str, str] = field(default_factory=dict)  # of languages, by code, where known
+    # The task's own tables by file name, header first, from each test example's best prediction.
+    outputs: Callable[[list[Prediction]], dict[str, list[list[str]]]] | None = None
 
 
 class Alignment(NamedTuple):

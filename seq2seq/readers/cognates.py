@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any, NamedTuple
 
-from seq2seq.data.examples import Corpus, Example, Word
+from seq2seq.data.examples import Corpus, Example, Prediction, Word
 from seq2seq.data.split import choose_share, drop_untrained
 from seq2seq.data.units import is_spaced, is_unspaced
 from seq2seq.errors import InputError
 from seq2seq.readers.files import InputFile, record_files
 from seq2seq.readers.forms import NO_WORD, first_word
 from seq2seq.readers.layouts import NOT_LANGUAGES, language_columns
-from seq2seq.readers.tables import Table, column_key, write_table
+from seq2seq.readers.tables import Table, column_key
 
 GAP = "?"
 DEV_FRACTION = 0.05  # of the rows
@@ -95,6 +95,7 @@ def read_cognates(data: Mapping[str, Any]) -> Corpus:
         corpus.test.append(Example(sources, (), language, {"row": row.name, "line": str(row.line)}))
     if corpus.train and not corpus.test:
         raise tables[-1].file.error(f"nothing to predict: mark cells of known languages with {GAP}")
+    corpus.outputs = partial(_result, tables[-1], data["test"] is None, corpus.test)
     if data["solutions"] is not None:
         tables.append(CognateTable(data["solutions"], data["encoding"], training))
         corpus.test = _add_solutions(corpus.test, tables[-1])
@@ -131,21 +132,16 @@ def _add_solutions(test: list[Example], solutions: CognateTable) -> list[Example
         raise InputError(f"{solutions.file.name}: no {language} solution for row {name}") from None
 
 
-def write_result(
-    path: Path, config: Mapping[str, Any], test: list[Example], words: list[Word]
-) -> None:
-    """Write the predictions in the shape of a solutions file, or into the user's own table."""
-    data = config["data"]
-    is_own = data["test"] is None
-    table = CognateTable(data["train"], data["encoding"])
-    if not is_own:
-        table = CognateTable(data["test"], data["encoding"], table)
+def _result(
+    table: CognateTable, is_own: bool, test: list[Example], predictions: list[Prediction]
+) -> dict[str, list[list[str]]]:
+    """The predictions in the shape of a solutions file, or in the user's own table."""
     rows = {
         str(row.line): [
             c if is_own or i == table.label or c == GAP else "" for i, c in enumerate(row.cells)
         ]
         for row in table.sets
     }
-    for example, word in zip(test, words, strict=True):
-        rows[example.info["line"]][table.columns[example.language]] = " ".join(word)
-    write_table(path, table.header, rows.values())
+    for example, prediction in zip(test, predictions, strict=True):
+        rows[example.info["line"]][table.columns[example.language]] = " ".join(prediction.word)
+    return {"result.tsv": [table.header, *rows.values()]}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from seq2seq.config.data import Data, WordListData
 from seq2seq.data.examples import Corpus
 from seq2seq.data.limits import MIN_TRAINING_EXAMPLES
 from seq2seq.errors import InputError
@@ -11,7 +12,7 @@ from seq2seq.readers.cognates import read_cognates
 from seq2seq.readers.pairs import read_pairs
 from seq2seq.readers.sentences import read_sentences
 from seq2seq.readers.toy import make_reversals
-from seq2seq.readers.wordlist import WordList, load_wordlist, pair_words
+from seq2seq.readers.wordlist import WordList, load_wordlist, pair_words, shared_concepts
 
 Config = Mapping[str, Any]
 
@@ -32,15 +33,16 @@ NORTHEURALEX_URLS = (
 NORTHEURALEX_BLOB = "47a1865fef70771a0cbeeaec7ef278e7d800b741"
 
 
-def read_corpus(config: Config) -> Corpus:
-    """Read and split the data of the task that the config names."""
-    task, data = config["task"], config["data"]
-    if task in _REQUIRED and data[_REQUIRED[task]] is None:
+def read_corpus(task: str, data: Data, sources: list[str], target: str | None) -> Corpus:
+    """Read and split a task's data."""
+    if task in _REQUIRED and getattr(data, _REQUIRED[task]) is None:
         raise InputError(f"task={task} needs data.{_REQUIRED[task]}=FILE")
     if task in WORDLIST_TASKS:
-        corpus = pair_words(read_wordlist(config), *languages(config), data)
+        wordlist = _read_wordlist(task, data)
+        corpus = pair_words(wordlist, sources, target, data.model_dump())
+        corpus.names = {code: name for code in wordlist.forms if (name := wordlist.name(code))}
     else:
-        corpus = READERS[task](data)
+        corpus = READERS[task](data.model_dump())
     if len(corpus.train) < MIN_TRAINING_EXAMPLES or not corpus.dev or not corpus.test:
         raise InputError(
             f"Too few pairs in {next(iter(corpus.hashes), task)}: {len(corpus.train)} for "
@@ -50,18 +52,30 @@ def read_corpus(config: Config) -> Corpus:
     return corpus
 
 
-def read_wordlist(config: Config) -> WordList:
-    """The whole word list of a word list task."""
-    data = config["data"]
-    if data["path"] is not None:
-        path = Path(str(data["path"])).expanduser()
-    elif config["task"] == "northeuralex":
+def list_languages(task: str, data: Data) -> list[str]:
+    """The codes of a word list's languages."""
+    return sorted(_read_wordlist(task, data).forms)
+
+
+def describe_languages(task: str, data: Data, source: str | None) -> list[list[str]]:
+    """A row for each language of a word list, under a header."""
+    rows = shared_concepts(_read_wordlist(task, data), source)
+    header = ["language", "name", "shared_concepts" if source else "concepts"]
+    return [header, *([code, name, str(count)] for code, name, count in rows)]
+
+
+def _read_wordlist(task: str, data: Data) -> WordList:
+    if not isinstance(data, WordListData):
+        raise InputError(f"task={task} has no word list. Name one as data.path=FILE")
+    if data.path is not None:
+        path = Path(data.path).expanduser()
+    elif task == "northeuralex":
         path = _download_northeuralex()
-    elif config["task"] == "sample":
+    elif task == "sample":
         path = _sample()
     else:
         raise InputError("Name the word list as data.path=FILE")
-    return load_wordlist(path, data["encoding"], data["columns"])
+    return load_wordlist(path, data.encoding, data.columns.model_dump())
 
 
 def languages(config: Config) -> tuple[list[str], str | None]:

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from seq2seq import startup
+from seq2seq.config.data import DATA
 from seq2seq.data.examples import Corpus
 from seq2seq.errors import InputError
 from seq2seq.readers import tasks
+from seq2seq.readers.tables import write_table
 from seq2seq.runs import provenance
 from seq2seq.runs.folder import JobFolder, fresh_folder, locked
 from seq2seq.settings import Config
@@ -30,7 +32,7 @@ def run(config: Config, overrides: Sequence[str], path: Path, fresh: bool = Fals
     if not fresh and folder.finished:
         print(f"{path} is already finished: skipped.", file=sys.stderr)
     else:
-        corpus = tasks.read_corpus(config)  # bad input stops here, before there is a folder
+        corpus = read_corpus(config)  # bad input stops here, before there is a folder
         for note in corpus.notes:
             print(note, file=sys.stderr)
         folder = JobFolder(fresh_folder(path) if fresh else path)
@@ -44,6 +46,11 @@ def run(config: Config, overrides: Sequence[str], path: Path, fresh: bool = Fals
     if config["rerun"]:
         lines.append(provenance.compare(JobFolder(Path(config["rerun"]).expanduser()), folder))
     return "\n\n".join([*lines, f"Folder: {folder.path}"])
+
+
+def read_corpus(config: Config) -> Corpus:
+    data = DATA[config["task"]].model_validate(config["data"])
+    return tasks.read_corpus(config["task"], data, *tasks.languages(config))
 
 
 def check_free(folder: JobFolder, config: Config) -> None:
@@ -74,7 +81,7 @@ def execute(folder: JobFolder, corpus: Corpus | None = None) -> None:
         return
     try:
         config = folder.config()
-        _train_and_score(folder, config, corpus or tasks.read_corpus(config))
+        _train_and_score(folder, config, corpus or read_corpus(config))
     except Exception as error:
         record_failure(folder, error)
         raise
@@ -111,10 +118,8 @@ def _train_and_score(folder: JobFolder, config: Config, corpus: Corpus) -> None:
     scores = write_results(folder.path, corpus, predictions, translator.align)
     if known := [example for example in corpus.test if example.targets]:
         scores["token_accuracy"] = translator.teacher_forced(known)[1]
-    if config["task"] == "cognates":
-        from seq2seq.readers.cognates import write_result
-
-        best = [candidates[0].word for candidates in predictions]
-        write_result(folder.path / "result.tsv", config, corpus.test, best)
+    if corpus.outputs:
+        for name, (header, *rows) in corpus.outputs([each[0] for each in predictions]).items():
+            write_table(folder.path / name, header, rows)
     write_hparams(folder.path, config | {key: record[key] for key in ("source", "target")}, scores)
     folder.finish({"test": scores, "seconds": round(time.perf_counter() - start, 2)})

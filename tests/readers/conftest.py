@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from seq2seq.config import compose
-from seq2seq.readers.tasks import read_corpus
+from seq2seq.runs.run import read_corpus
 
 SOUNDS = ["p", "t", "k", "t͡s", "ɡ", "m", "n", "a", "aː", "ẽ", "i", "u", "kʰ"]
 
