@@ -10,9 +10,9 @@ from seq2seq.evaluation.metrics import Match
 
 def sigtyp_scores(matches: Sequence[Match]) -> dict[str, float]:
     """The task's edit distance counts differing columns, which can exceed the fewest edits."""
-    columns = [column for each in matches for column in _needleman_wunsch(each.word, each.gold)]
-    precision = _b_cubed(columns)
-    recall = _b_cubed([(gold, predicted) for predicted, gold in columns])
+    columns = [column for each in matches for column in _needleman_wunsch(each.gold, each.word)]
+    precision = _b_cubed([(predicted, gold) for gold, predicted in columns])
+    recall = _b_cubed(columns)
     return {
         "sigtyp_edit_distance": sum(one != other for one, other in columns) / len(matches),
         "b_cubed_f": 2 * precision * recall / (precision + recall),
@@ -26,11 +26,12 @@ def _b_cubed(columns: list[Column]) -> float:
     return agreeing / len(columns)
 
 
-def _needleman_wunsch(predicted: Word, gold: Word) -> list[Column]:
-    """Align with +1 for a match and -1 for all else. Ties fall as in the task's own scorer."""
+def _needleman_wunsch(gold: Word, predicted: Word) -> list[Column]:
+    """Align with +1 for a match and -1 for all else. Ties fall as in the task's published tables,
+    whose scorer was given the solution first."""
     best: dict[tuple[int, int], tuple[int, Column]] = {(0, 0): (0, (GAP, GAP))}
-    for row, one in enumerate((GAP, *predicted)):
-        for place, other in enumerate((GAP, *gold)):
+    for row, one in enumerate((GAP, *gold)):
+        for place, other in enumerate((GAP, *predicted)):
             moves = [
                 ((row, place - 1), -1, (GAP, other)),
                 ((row - 1, place - 1), 1 if one == other else -1, (one, other)),
@@ -40,7 +41,7 @@ def _needleman_wunsch(predicted: Word, gold: Word) -> list[Column]:
             if options:
                 best[row, place] = max(options, key=lambda option: option[0])
     columns = []
-    row, place = len(predicted), len(gold)
+    row, place = len(gold), len(predicted)
     while row or place:
         one, other = best[row, place][1]
         columns.append((one, other))

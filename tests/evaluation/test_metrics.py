@@ -102,6 +102,11 @@ def test_b_cubed_forgives_a_regular_error_but_not_a_merger():
     assert merged["b_cubed_f"] == pytest.approx(2 * 0.75 / 1.75)
 
 
+def test_sigtyp_aligns_the_solution_first_as_its_published_tables_do():
+    # LingPy's nw_align gives 4 differing columns for (ppa, att), and 3 for (att, ppa).
+    assert sigtyp_scores([Match(tuple("att"), tuple("ppa"), 3)])["sigtyp_edit_distance"] == 4
+
+
 def test_paired_test_agrees_with_scipy():
     differences = np.random.default_rng(1).integers(-3, 3, 80).astype(float)
     mean, p_value = paired_test(differences, np.ones(80))
