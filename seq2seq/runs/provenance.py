@@ -12,7 +12,7 @@ from typing import Any
 
 from seq2seq.data.examples import Corpus
 from seq2seq.errors import InputError
-from seq2seq.runs.folder import JobFolder, differences
+from seq2seq.runs.old_folder import JobFolder, differences
 from seq2seq.settings import Config, is_path
 
 PACKAGES = "seq2seq torch pytorch-lightning numpy hydra-core rapidfuzz sentencepiece sacrebleu"

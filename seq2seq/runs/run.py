@@ -17,7 +17,7 @@ from seq2seq.errors import InputError
 from seq2seq.readers import tasks
 from seq2seq.readers.tables import write_table
 from seq2seq.runs import provenance
-from seq2seq.runs.folder import JobFolder, fresh_folder, locked
+from seq2seq.runs.old_folder import JobFolder, fresh_folder, locked
 from seq2seq.settings import Config
 from seq2seq.writing import replacing, write_text
 

@@ -17,7 +17,7 @@ from tqdm import tqdm
 from seq2seq import settings
 from seq2seq.errors import InputError
 from seq2seq.runs import provenance, run
-from seq2seq.runs.folder import JobFolder, fresh_folder, locked
+from seq2seq.runs.old_folder import JobFolder, fresh_folder, locked
 from seq2seq.settings import Config
 
 Launcher = Callable[[Callable[[Path], Any], Path, Sequence[str]], list[Any]]

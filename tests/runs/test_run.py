@@ -12,7 +12,7 @@ import torch
 import yaml
 
 from seq2seq import config
-from seq2seq.runs.folder import fresh_folder
+from seq2seq.runs.old_folder import fresh_folder
 
 
 def read(path):

@@ -1,0 +1,244 @@
+"""What each setting may be. The files in conf/ explain the keys and give their values.
+
+A key added after a release has a default here, so that the runs stored before it still open.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    SerializeAsAny,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from seq2seq.config.data import DATA, Data
+from seq2seq.config.keys import Plain
+from seq2seq.config.section import Section
+from seq2seq.data.limits import MAX_BEAM_WIDTH
+from seq2seq.errors import InputError, unknown
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+Width = Annotated[int, Field(ge=1, le=MAX_BEAM_WIDTH)]
+Auto = Literal["auto"]  # chosen from the data, in sizing.py
+Side = Literal["left", "right"]
+Checked = TypeVar("Checked", bound=Section)
+
+CALLBACKS = {  # those of conf/callbacks, which need no _target_
+    "early_stopping": "seq2seq.training.callbacks.EarlyStopping",
+    "best_weights": "seq2seq.training.callbacks.BestWeights",
+    "dropout_schedule": "seq2seq.training.callbacks.DropoutSchedule",
+    "progress_bar": "seq2seq.training.callbacks.ProgressBar",
+    "device_use": "seq2seq.training.callbacks.DeviceUse",
+}
+TRAINER = "pytorch_lightning.Trainer"
+TENSORBOARD = "pytorch_lightning.loggers.TensorBoardLogger"
+TRUSTED = {*CALLBACKS.values(), TRAINER, TENSORBOARD, "pytorch_lightning.loggers.CSVLogger"}
+
+
+class VocabularySettings(Section):
+    subwords: NonNegativeInt
+    min_count: PositiveInt
+    copy_sources: bool
+
+
+class VectorSettings(Section):
+    path: str | None
+    freeze: bool
+
+
+class ModelSettings(Section):
+    name: Literal["baseline", "attention", "aligned", "rules"]
+    members: PositiveInt
+    mirror: bool
+    cell: Literal["gru", "lstm"]
+    bidirectional: bool
+    embedding_size: PositiveInt
+    hidden_size: PositiveInt
+    shared_embeddings: bool
+    one_hot: bool
+    residual: bool
+    features: bool
+    cognate_weighting: bool
+    dropout: Share
+
+
+class BatchSettings(Section):
+    tokens: PositiveInt
+    epoch_size: PositiveInt | None
+    dev_size: PositiveInt
+    source_padding: Side
+    target_padding: Side
+
+
+class AugmentSettings(Section):
+    recombine: NonNegativeFloat
+    unknown: Share
+    max_sources: PositiveInt
+    drop_sources: Share
+
+
+class OptimizerSettings(Section):
+    name: Literal["muon", "adam"]
+    learning_rate: NonNegativeFloat
+    weight_decay: NonNegativeFloat
+    schedule: Literal["one_cycle", "constant"]
+    label_smoothing: Share
+
+
+class DecodingSettings(Section):
+    beam_width: Width
+    rerank: bool
+    length_penalty: float = Field(ge=0, lt=10)
+
+
+class TrainerSettings(Section):
+    """Three settings of our own. Every other key is an argument of Lightning's Trainer."""
+
+    model_config = ConfigDict(extra="allow", serialize_by_alias=True)
+
+    threads: PositiveInt | None
+    bfloat16: bool
+    train_on_dev: bool
+
+    target: str = Field(TRAINER, alias="_target_")
+    accelerator: Literal["auto", "cpu", "gpu", "cuda", "mps"]
+    devices: PositiveInt | list[int] | Literal["auto", -1]
+    strategy: Literal["auto", "ddp", "ddp_spawn"] | Plain = "auto"
+    max_epochs: int = Field(ge=-1)
+    gradient_clip_val: NonNegativeFloat | None = 1.0
+
+
+class Settings(Section):
+    """One job. A top-level key beyond these is the user's own, for other values to refer to."""
+
+    model_config = ConfigDict(extra="allow")
+
+    task: str
+    pair: str | None
+    source: str | list[str] | None
+    target: str | None
+    seed: int = Field(ge=0, lt=2**63)
+    preset: str
+    rerun: str | None
+    checkpoint: str | None = None
+    data: SerializeAsAny[Data]
+    model: ModelSettings
+    vocabulary: VocabularySettings
+    vectors: VectorSettings
+    batch: BatchSettings
+    augment: AugmentSettings
+    optimizer: OptimizerSettings
+    decoding: DecodingSettings
+    trainer: TrainerSettings
+    callbacks: dict[str, Plain] = Field(default_factory=dict)
+    logger: dict[str, Plain] = Field(
+        {"tensorboard": {"_target_": TENSORBOARD, "name": "", "version": "tensorboard"}}
+    )
+    skip_tables: list[Literal["candidates", "cognates", "correspondences"]] = Field([])
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _as_the_task_has_it(cls, data: Any, info: Any) -> Data:
+        if (task := info.data.get("task")) not in DATA:
+            raise unknown("task", str(task), DATA)
+        return DATA[task].model_validate(data)
+
+    @field_validator("callbacks", "logger", mode="before")
+    @classmethod
+    def _with_targets(cls, blocks: Any, info: Any) -> Any:
+        """Leave out those that are null or false. The product's own go by their names."""
+        if not isinstance(blocks, dict):
+            return blocks or {}
+        present = {name: {} if it is True else it for name, it in blocks.items() if it}
+        for name, block in present.items():
+            if isinstance(block, dict) and "_target_" not in block:
+                if name not in CALLBACKS:
+                    raise InputError(f"{info.field_name}.{name} needs a _target_: its class.")
+                present[name] = {"_target_": CALLBACKS[name], **block}
+        return present
+
+    @model_validator(mode="after")
+    def _has_something_to_score(self) -> Self:
+        if self.trainer.max_epochs == 0 and not self.checkpoint:
+            raise InputError("trainer.max_epochs=0 only scores a model: name it as checkpoint=...")
+        self.languages()
+        return self
+
+    def languages(self) -> tuple[list[str], str | None]:
+        """The source languages and the target. `source` and `target` win over `pair`."""
+        source, target = self.source, self.target
+        if self.pair is not None and (source is None or target is None):
+            halves = self.pair.split("-")
+            if len(halves) != 2 or not all(halves):
+                raise InputError(
+                    f"pair={self.pair} is not two languages joined by one hyphen, as in deu-nld. "
+                    "Give names with hyphens as source=... target=..."
+                )
+            source, target = source or halves[0], target or halves[1]
+        return [source] if isinstance(source, str) else source or [], target
+
+
+class DecodingChanges(Section):
+    """None keeps what the checkpoint stores."""
+
+    beam_width: Width | None = None
+    rerank: bool | None = None
+    length_penalty: float | None = Field(None, ge=0, lt=10)
+
+
+class PredictSettings(Section):
+    checkpoint: str | None = None
+    input: str | None = None
+    output: str | None = None
+    encoding: str = "utf-8"
+    top_k: Width = 1
+    confidence: bool = False
+    score: bool = False
+    device: Literal["auto", "cpu", "gpu", "cuda", "mps"] = "auto"
+    decoding: DecodingChanges
+
+
+def check(kind: type[Checked], config: Plain) -> Checked:
+    """The typed settings, or a message about the first that is wrong."""
+    try:
+        return kind.model_validate(config)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+    known = list(dict.fromkeys(known_keys(kind)))
+    key = ".".join(map(str, error["loc"]))
+    if isinstance(cause := error.get("ctx", {}).get("error"), InputError):
+        raise cause from None
+    if error["type"] == "extra_forbidden":
+        raise unknown("setting", key, known)
+    if error["type"] == "missing":
+        raise InputError(f"The setting {key} is needed, and cannot be deleted.")
+    if inner := [name for name in known if name.startswith(f"{key}.")]:
+        raise InputError(f"{key} is a block of settings. Set one of: {', '.join(inner)}.")
+    key = next((name for name in known if key.startswith(f"{name}.")), key)  # without its type
+    value = "null" if error["input"] is None else error["input"]
+    raise InputError(f"{key}={value}: {error['msg'].replace('Input', 'it', 1)}.")
+
+
+def canonical(config: Plain) -> Plain:
+    """One spelling for equal jobs, whichever release wrote them. A wrong config stays as it is."""
+    try:
+        return Settings.model_validate(config).model_dump()
+    except ValidationError:
+        return config
+
+
+def known_keys(kind: type[Section], prefix: str = "") -> Iterator[str]:
+    for name, field in kind.model_fields.items():
+        inner: Any = next(iter(get_args(field.annotation)), field.annotation)
+        if not (isinstance(inner, type) and issubclass(inner, Section)):
+            yield prefix + (field.alias or name)
+            continue
+        for block in DATA.values() if inner is Data else [inner]:
+            yield from known_keys(block, f"{prefix}{name}.")
