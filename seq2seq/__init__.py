@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from seq2seq.api import evaluate, load, predict, train_seq2seq
+    from seq2seq.report.jobs import read_results
 
-__all__ = ["evaluate", "load", "predict", "train_seq2seq"]
+__all__ = ["evaluate", "load", "predict", "read_results", "train_seq2seq"]
 
 
 def __getattr__(name: str) -> Any:
     """Import the API on first use, so that the commands start without torch."""
     if name in __all__:
-        return getattr(importlib.import_module("seq2seq.api"), name)
+        module = "seq2seq.report.jobs" if name == "read_results" else "seq2seq.api"
+        return getattr(importlib.import_module(module), name)
     raise AttributeError(f"module 'seq2seq' has no attribute {name!r}")
 
 

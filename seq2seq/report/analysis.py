@@ -1,161 +1,137 @@
-"""Jobs pooled by pair and setting, and the tests between them.
+"""Jobs pooled by pair and setting, and the tests between them, whose unit is the test item."""
 
-The unit of every interval and test is the test item. Seeds answer the same items, so they are
-averaged first; folds answer different items, so they add to them.
-"""
-
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import combinations
-from math import comb
-from statistics import fmean, stdev
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from seq2seq.evaluation.significance import (
-    SIGNIFICANCE_LEVEL,
-    bootstrap_interval,
-    holm,
-    paired_test,
-)
-from seq2seq.report.jobs import Job
-from seq2seq.report.naming import Pair
+from seq2seq.evaluation import significance
+from seq2seq.report import answers
+from seq2seq.report.jobs import Jobs
+from seq2seq.report.measures import derive
 
-ItemKey = tuple[str, str, str, int]  # target language, concept, source, and which such row
-MAX_SETTINGS_ALL_AGAINST_ALL = 8  # with more, each is compared with the best alone
+KEY = ["pair", "setting"]
+MAX_SETTINGS_ALL_AGAINST_ALL = 8  # with more, each is compared with the first alone
+Record = dict[str, Any]
 
 
-@dataclass
-class Difference:
-    """One side's edit distance less the other's, on the items that both answered."""
-
-    mean: float
-    p_value: float
-
-    @property
-    def outcome(self) -> str:
-        if self.p_value >= SIGNIFICANCE_LEVEL:
-            return "unclear"
-        return "better" if self.mean < 0 else "worse"
-
-
-@dataclass
-class Result:
-    """The scored jobs of one pair and one setting."""
-
-    pair: Pair
-    setting: str
-    jobs: list[Job]
-    distances: dict[ItemKey, float] = field(default_factory=dict)
-    interval: tuple[float, float] | None = None
-    against_copy: Difference | None = None
-
-    def values(self, metric: str) -> list[float]:
-        return [job.scores[metric] for job in self.jobs if metric in job.scores]
-
-    def mean(self, metric: str = "edit_distance") -> float | None:
-        return fmean(values) if (values := self.values(metric)) else None
-
-    def spread(self, metric: str) -> float | None:
-        return stdev(values) if len(values := self.values(metric)) > 1 else None
-
-    @property
-    def gain(self) -> float | None:
-        """The percentage of copying's edit distance that the model saves."""
-        model, copy = self.mean(), self.mean("copy_edit_distance")
-        return 100 * (1 - model / copy) if model is not None and copy else None
-
-    @property
-    def outcome(self) -> str:
-        return self.against_copy.outcome if self.against_copy else "unclear"
-
-
-@dataclass
-class Comparison:
-    """Two settings on one pair."""
-
-    first: Result
-    second: Result
-    items: int
-    difference: Difference
-
-
-@dataclass
 class Analysis:
-    by_pair: dict[Pair, list[Result]]  # each pair's results, best first
-    settings: list[str]  # best first
-    comparisons: list[Comparison]
+    """`results` has a row per pair and setting; a pair that is `ranked` has its best one first."""
 
-    @property
-    def results(self) -> list[Result]:
-        return [result for results in self.by_pair.values() for result in results]
-
-
-def analyse(jobs: Sequence[Job], pairs: Sequence[Pair], settings: Sequence[str]) -> Analysis:
-    groups = defaultdict(list)
-    for job, pair, setting in zip(jobs, pairs, settings, strict=True):
-        if "edit_distance" in job.scores:
-            groups[pair, setting].append(job)
-    results = [_pool(pair, setting, group) for (pair, setting), group in groups.items()]
-    by_pair: dict[Pair, list[Result]] = {}
-    for result in sorted(results, key=lambda result: (result.pair, result.mean())):
-        by_pair.setdefault(result.pair, []).append(result)
-    comparisons = [each for results in by_pair.values() for each in _compare(results)]
-    _correct([result.against_copy for result in results if result.against_copy], len(results))
-    # The best was picked from the data, so even the comparisons left out count.
-    possible = sum(comb(len(results), 2) for results in by_pair.values())
-    _correct([comparison.difference for comparison in comparisons], possible)
-    return Analysis(by_pair, _rank_settings(by_pair), comparisons)
-
-
-def _pool(pair: Pair, setting: str, jobs: list[Job]) -> Result:
-    answers = defaultdict(list)
-    for job in jobs:
-        seen: Counter[tuple[str, str, str]] = Counter()
-        for row in job.scored_rows():
-            item = row.get("target_language", ""), row.get("concept", ""), row["source"]
-            seen[item] += 1
-            answer = int(row["edit_distance"]), int(row["copy_edit_distance"])
-            answers[(*item, seen[item])].append(answer)
-    if not answers:
-        return Result(pair, setting, jobs)
-    model, copy = (
-        np.array([sum(answer[side] for answer in each) / len(each) for each in answers.values()])
-        for side in (0, 1)
-    )
-    weights = _weights(list(answers))
-    distances = dict(zip(answers, model.tolist(), strict=True))
-    against_copy = Difference(*paired_test(model - copy, weights))
-    return Result(pair, setting, jobs, distances, bootstrap_interval(model, weights), against_copy)
+    def __init__(self, jobs: Jobs) -> None:
+        scored = jobs.labels.join(jobs.scores["count"])[jobs.labels.scored.astype(bool)]
+        results = _rank(_average(scored, jobs.scores))
+        self.settings = _order_settings(results)
+        self.leader = self.settings[0] if results.ranked.any() else None
+        repeats: dict[tuple[str, str], list[Record]] = {}
+        for job in scored[[*KEY, "folder", "count", "characters"]].to_dict("records"):
+            repeats.setdefault((job["pair"], job["setting"]), []).append(job)
+        by_languages: dict[frozenset[str], list[Record]] = {}
+        for result in results[[*KEY, "source", "target", "model", "test_data"]].to_dict("records"):
+            languages = frozenset([result["source"], result["target"]])
+            by_languages.setdefault(languages, []).append(result)
+        baselines, comparisons, directions = [], [], []
+        for group in by_languages.values():  # only their answers are in memory
+            group = [x | {"answers": answers.pool(repeats[x["pair"], x["setting"]])} for x in group]
+            baselines += map(_against_baselines, group)
+            comparisons += _compare_settings(group)
+            directions += _compare_directions(group)
+        self.results = _judge(results.merge(pd.DataFrame(baselines), on=KEY), ["copy", "rules"])
+        sizes = results.pair.value_counts()
+        possible = int((sizes * (sizes - 1)).sum()) // 2
+        self.comparisons = _judge(pd.DataFrame(comparisons), ["distance"], possible)
+        self.directions = _judge(pd.DataFrame(directions), ["distance", "bits"])
 
 
-def _weights(items: list[ItemKey]) -> np.ndarray:
-    """Each target language counts the same, as it does in a run's score."""
-    sizes = Counter(item[0] for item in items)
-    return np.array([1 / sizes[item[0]] for item in items])
+def _average(jobs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Each result's mean scores and their `_spread`, beside the labels of its first `job`."""
+    groups = scores.select_dtypes("number").loc[jobs.index].groupby([jobs.pair, jobs.setting])
+    means = derive(groups.mean()).join(groups.std().add_suffix("_spread"))
+    first = jobs.drop(columns="count").assign(job=jobs.index).drop_duplicates(KEY)
+    return first.join(means, on=KEY).join(groups.size().rename("runs"), on=KEY)
 
 
-def _compare(results: list[Result]) -> Iterator[Comparison]:
-    best, *others = results
-    few = len(results) <= MAX_SETTINGS_ALL_AGAINST_ALL
-    for first, second in combinations(results, 2) if few else ((best, each) for each in others):
-        if items := [item for item in first.distances if item in second.distances]:
-            gaps = np.array([first.distances[item] - second.distances[item] for item in items])
-            difference = Difference(*paired_test(gaps, _weights(items)))
-            yield Comparison(first, second, len(items), difference)
+def _rank(results: pd.DataFrame) -> pd.DataFrame:
+    """Order a pair's settings by dev, if all have dev scores, and on the same words."""
+    dev = results.reindex(columns=["dev_edit_distance", "dev_count", "dev_copy_edit_distance"])
+    scored = dev.dev_edit_distance.notna().groupby(results.pair)
+    sets = dev.iloc[:, 1:].round(9).groupby(results.pair).transform("nunique").max(axis=1)
+    ranked = scored.transform("all") & (scored.transform("size") > 1) & (sets <= 1)
+    results = results.assign(ranked=ranked, order=dev.dev_edit_distance.where(ranked))
+    return results.sort_values(["pair", "order", "job"], ignore_index=True)
 
 
-def _correct(differences: list[Difference], family_size: int) -> None:
-    corrected = holm([difference.p_value for difference in differences], family_size)
-    for difference, p_value in zip(differences, corrected, strict=True):
-        difference.p_value = p_value
+def _order_settings(results: pd.DataFrame) -> list[str]:
+    """By how many others they lead on dev, less how many they trail, over all pairs."""
+    by_pair = results.groupby("pair").order
+    lead = (by_pair.rank(ascending=False) - by_pair.rank()).groupby(results.setting, sort=False)
+    return list(lead.sum(min_count=1).sort_values(ascending=False, kind="stable").index)
 
 
-def _rank_settings(by_pair: dict[Pair, list[Result]]) -> list[str]:
-    """Order settings by how many others they lead, less how many they trail, over all pairs."""
-    lead: Counter[str] = Counter()
-    for results in by_pair.values():
-        for rank, result in enumerate(results):
-            lead[result.setting] += len(results) - 1 - 2 * rank
-    return [setting for setting, _ in lead.most_common()]
+def _test(name: str, first: Any, second: Any, weights: np.ndarray) -> Record:
+    differences = np.asarray(first) - np.asarray(second)
+    if not np.isfinite(differences).all():
+        return {}
+    mean, p_value = significance.paired_test(differences, weights)
+    return {f"{name}_difference": mean, f"{name}_p": p_value}
+
+
+def _against_baselines(result: Record) -> Record:
+    items, row = result["answers"], {key: result[key] for key in KEY}
+    if items.empty:
+        return row | {"items": np.nan, "low": np.nan, "high": np.nan}
+    distances, weights = items.edit_distance.to_numpy(), answers.weights(items)
+    row["low"], row["high"] = significance.bootstrap_interval(distances, weights)
+    for baseline in {"copy", "rules"} - {result["model"]}:
+        row |= _test(baseline, distances, items[f"{baseline}_edit_distance"], weights)
+    return row | {"items": len(items)}
+
+
+def _compare_settings(group: list[Record]) -> Iterator[Record]:
+    for pair in dict.fromkeys(result["pair"] for result in group):
+        results = [result for result in group if result["pair"] == pair]
+        duels = list(combinations(results, 2))
+        few = len(results) <= MAX_SETTINGS_ALL_AGAINST_ALL
+        for first, second in duels if few else duels[: len(results) - 1]:
+            same_file = first["test_data"] == second["test_data"]
+            if len(both := answers.same_items(first["answers"], second["answers"], same_file)):
+                row = {"pair": pair, "setting": first["setting"], "against": second["setting"]}
+                sides = both.edit_distance, both.edit_distance_other
+                yield row | {"items": len(both)} | _test("distance", *sides, answers.weights(both))
+
+
+def _compare_directions(group: list[Record]) -> Iterator[Record]:
+    seen: dict[str, Record] = {}
+    for back in group:
+        forth = seen.setdefault(back["setting"], back)
+        if (
+            forth is back
+            or (both := answers.same_concepts(forth["answers"], back["answers"])).empty
+        ):
+            continue
+        row = {"pair": forth["pair"], "back": back["pair"], "setting": back["setting"]}
+        row |= {"items": len(both), "copy": both.copy_edit_distance.mean()}
+        distances = both.edit_distance, both.edit_distance_other
+        bits = (
+            answers.bits_per_segment(both.target_log_probability, both.segments),
+            answers.bits_per_segment(both.target_log_probability_other, both.segments_other),
+        )
+        for name, (first, second) in (("distance", distances), ("bits", bits)):
+            row |= {name: first.mean(), f"{name}_back": second.mean()}
+            row |= _test(name, first, second, np.ones(len(both)))
+        yield row
+
+
+def _judge(table: pd.DataFrame, tests: list[str], family_size: int = 0) -> pd.DataFrame:
+    """Correct each kind of test's p-values, and say whether its first side is better or worse."""
+    for name in tests:
+        mean, p_value = f"{name}_difference", f"{name}_p"
+        table = table.reindex(columns=table.columns.union([mean, p_value], sort=False))
+        done = table[p_value].dropna()
+        table.loc[done.index, p_value] = significance.holm(list(done), family_size or len(done))
+        significant = table[p_value] < significance.SIGNIFICANCE_LEVEL
+        outcomes = [significant & (table[mean] < 0), significant]
+        table[f"{name}_outcome"] = np.select(outcomes, ["better", "worse"], "unclear")
+    return table

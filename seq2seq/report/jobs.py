@@ -1,64 +1,80 @@
-"""Job folders, finished or not, read back from disk."""
+"""Job folders, finished or not, read back into a table with a row for each."""
 
-import csv
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-import yaml
+import pandas as pd
+from pydantic import BaseModel, Field, field_validator
 
+from seq2seq.config.keys import flatten
 from seq2seq.errors import InputError
-from seq2seq.readers.tables import read_records
-from seq2seq.settings import flatten
+from seq2seq.report import naming
+from seq2seq.report.measures import derive
+from seq2seq.runs.folder import RunFolder
 
-YAML_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays text
+LABELS = ["status", "task", "source", "target", "model", "setting", "seed", "fold", "seconds"]
+LABELS += ["folder", "cause", "source_name", "target_name"]
+ALWAYS_SCORED = ("count", "edit_distance", "normalized_edit_distance", "copy_edit_distance")
+Score = int | float | Annotated[str, Field(pattern="version:")] | None  # text: BLEU's signature
 
 
-@dataclass
-class Job:
-    """One run. Its status is finished, failed or unfinished."""
+class Provenance(BaseModel):
+    """What a report needs of run.json."""
 
-    folder: Path
-    status: str = "unfinished"
-    cause: str = ""
-    config: dict[str, str] = field(default_factory=dict)  # by dotted key
-    record: dict[str, Any] = field(default_factory=dict)  # run.json
-    scores: dict[str, Any] = field(default_factory=dict)
+    source: str | None = None
+    target: str | None = None
+    overrides: list[str] = []
+    swept: list[str] = []
+    names: dict[str, str] = {}
+    data: dict[str, str] = {}
+    versions: dict[str, str] = {}
+    git_commit: str | None = None
+
+
+class Metrics(BaseModel):
+    test: dict[str, Score]
+    dev: dict[str, Score] = {}
     seconds: float | None = None
 
-    def table(self, name: str) -> list[dict[str, str]]:
-        path = self.folder / name
-        try:
-            return read_records(path) if path.exists() else []
-        except (UnicodeDecodeError, csv.Error):
-            raise _damaged(path) from None
-
-    def scored_rows(self) -> list[dict[str, str]]:
-        """The predictions that have a gold. A file cut short would skew every test."""
-        table = self.table("predictions.tsv")
-        rows = [row for row in table if row.get("edit_distance")]
-        if table and not (len(rows) == self.scores["count"] and rows[-1]["copy_edit_distance"]):
-            raise _damaged(self.folder / "predictions.tsv")
-        return rows
+    @field_validator("test")
+    @classmethod
+    def _complete(cls, scores: dict[str, Score]) -> dict[str, Score]:
+        if "edit_distance" in scores and None in map(scores.get, ALWAYS_SCORED):
+            raise ValueError("a score is missing")
+        return scores
 
 
-def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} is damaged. Delete its folder, and run that job again.")
+class Jobs:
+    """Every job in or below the folders. The three tables have the same rows."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        parts = zip(*map(_read, _find(folders)), strict=True)
+        labels, configs, scores = (pd.DataFrame(list(rows), dtype=object) for rows in parts)
+        self.labels = naming.name_jobs(labels, configs)
+        self.swept = _swept_values(labels, configs)
+        self.scores = derive(scores.infer_objects())
+
+    def table(self) -> pd.DataFrame:
+        """The content of results.csv."""
+        table = pd.concat([self.labels[LABELS], self.swept, self.scores], axis=1)
+        return table.loc[:, ~table.columns.duplicated()].infer_objects()
 
 
-def find_jobs(folders: list[Path]) -> list[Job]:
-    """Read every job in or below the folders, each once."""
+def read_results(folder: str | Path) -> pd.DataFrame:
+    """A row for each job of a run or a sweep: its status, settings, and test and dev scores."""
+    return Jobs([Path(folder).expanduser()]).table()
+
+
+def _find(folders: Sequence[Path]) -> list[RunFolder]:
     found: dict[Path, Path] = {}
     for folder in folders:
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Give the folder of a run or a sweep.")
-        below = list(_job_folders(folder))
-        if not below:
+        if not (below := list(_job_folders(folder))):
             raise InputError(f"{folder} holds no runs: there is no config.yaml in or below it.")
         found |= {path.resolve(): path for path in below}
-    return [_read_job(folder) for folder in found.values()]
+    return [RunFolder(path) for path in found.values()]
 
 
 def _job_folders(folder: Path) -> Iterator[Path]:
@@ -70,24 +86,45 @@ def _job_folders(folder: Path) -> Iterator[Path]:
             yield from _job_folders(child)
 
 
-def _read_job(folder: Path) -> Job:
-    job = Job(folder)
-    path = folder / "config.yaml"
+def _read(folder: RunFolder) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+    """A job's labels, config and scores. A damaged file makes it a failed job."""
+    config, record, metrics = {}, Provenance(), Metrics(test={})
+    status, cause, file = "unfinished", "", "config.yaml"
     try:
-        config = flatten(yaml.load(path.read_bytes(), YAML_LOADER))
-        job.config = {key: _as_text(value) for key, value in config.items() if value != "null"}
-        if (path := folder / "run.json").exists():
-            job.record = dict(json.loads(path.read_bytes()))
-        if (path := folder / "metrics.json").exists():
-            metrics = json.loads(path.read_bytes())
-            job.scores, job.seconds = dict(metrics["test"]), metrics.get("seconds")
-            job.status = "finished"
-        elif (path := folder / "failure.txt").exists():
-            job.status, job.cause = "failed", path.read_text(encoding="utf-8").strip()
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError):
-        job.status, job.cause = "failed", f"{path.name} is damaged or cannot be read"
-    return job
+        config, file = flatten(folder.config()), "run.json"
+        record, file = Provenance.model_validate(folder.record()), "metrics.json"
+        if folder.finished:
+            status, metrics = "finished", Metrics.model_validate(folder.metrics())
+        elif folder.failed:
+            file = "failure.txt"
+            status, cause = "failed", folder.cause()
+    except (InputError, OSError, ValueError):
+        status, cause = "failed", f"{file} is damaged or cannot be read"
+    overrides = (override.lstrip("+~").partition("=") for override in record.overrides)
+    test_file = next(filter(None, map(config.get, naming.FILE_KEYS)), "")
+    data = " ".join(record.data.values())
+    labels = record.model_dump(include={"source", "target", "names", "swept"}) | {
+        "status": status,
+        "task": config.get("task"),
+        "model": config.get("model.name"),
+        "seed": config.get("seed"),
+        "fold": config.get("data.fold"),
+        "seconds": metrics.seconds,
+        "folder": str(folder.path),
+        "cause": cause,
+        "typed": {key: value for key, _, value in overrides if not key.startswith("hydra")},
+        "data": data,
+        "test_data": record.data.get(str(test_file), data),
+        "release": f"{record.versions.get('seq2seq', '')} {(record.git_commit or '')[:7]}".strip(),
+        "characters": config.get("data.target_unit") == "characters",
+        "scored": "edit_distance" in metrics.test,
+    }
+    return labels, config, metrics.test | {f"dev_{name}": x for name, x in metrics.dev.items()}
 
 
-def _as_text(value: Any) -> str:
-    return f"[{','.join(map(str, value))}]" if isinstance(value, list) else str(value)
+def _swept_values(labels: pd.DataFrame, configs: pd.DataFrame) -> pd.DataFrame:
+    """A column for each key that a command swept, or that the commands gave different values."""
+    typed = pd.DataFrame(list(labels.typed), dtype=object)
+    keys = [*labels.swept.explode().dropna(), *typed.columns[typed.nunique(dropna=False) > 1]]
+    values = {key: configs.get(key, typed.get(key)) for key in dict.fromkeys(keys)}
+    return pd.DataFrame(values, index=labels.index).drop(columns="rerun", errors="ignore")

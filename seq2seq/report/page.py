@@ -1,132 +1,113 @@
 """report.html: one file that needs no network."""
 
 from base64 import b64encode
-from collections import Counter
-from collections.abc import Sequence
-from math import isfinite
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from seq2seq.evaluation.edits import ERROR_KINDS, line_up
-from seq2seq.report import tables, verdict
-from seq2seq.report.analysis import Analysis, Result
-from seq2seq.report.jobs import Job
+from seq2seq.report import tables
+from seq2seq.report.analysis import Analysis
+from seq2seq.report.answers import read_answers, reading
+from seq2seq.report.figures import FAMILY_MEASURE
+from seq2seq.report.jobs import Jobs
+from seq2seq.report.verdict import findings
 
-CURVES = {
-    "train_loss": "Training loss",
-    "dev_loss": "Dev loss",
-    "dev_edit_distance": "Dev edit distance",
-}
+PAIRS_DETAILED = 100
 SETTINGS_PLOTTED = 6
-CORRESPONDENCES_SHOWN = 15
-MIN_SHARE = 0.2  # of its occurrences that a shown correspondence must cover
+LAWS_SHOWN = 20
+MIN_SHARE = 0.2  # of its occurrences that a shown law must cover
 PREDICTIONS_SHOWN = 5
-ERROR_EXAMPLES = 2
 
 
-def render_page(jobs: Sequence[Job], analysis: Analysis, heatmap: bytes) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("page.html").render(
-        statuses=Counter(job.status for job in jobs),
-        problems=[job for job in jobs if job.status != "finished"],
-        settings=analysis.settings,
-        against_copying=verdict.against_copying(analysis),
-        between_settings=verdict.between_settings(analysis),
-        heatmap=b64encode(heatmap).decode(),
-        results=tables.results_table(analysis),
-        comparisons=tables.comparisons_table(analysis),
-        pairs=[_details(results) for results in analysis.by_pair.values()],
-    )
+def render_page(
+    jobs: Jobs, analysis: Analysis | None, measure: str | None, files: dict[str, bytes], **text: Any
+) -> str:
+    loader, strict = FileSystemLoader(Path(__file__).parent), StrictUndefined
+    environment = Environment(loader=loader, autoescape=True, undefined=strict, trim_blocks=True)
+    values = text | {
+        "analysis": analysis,
+        "tables": tables,
+        "measure": measure,
+        "kinds": ERROR_KINDS,
+    }
+    values["problems"] = jobs.labels[jobs.labels.status != "finished"].to_dict("records")
+    if analysis:
+        results = analysis.results
+        closest = results.groupby("pair")[FAMILY_MEASURE].min().nsmallest(PAIRS_DETAILED).index
+        pairs = results[results.pair.isin(closest)].groupby("pair")
+        values["pairs"] = [_details(each, jobs.scores) for _, each in pairs]
+        values["findings"] = findings(analysis)
+        values["images"] = {
+            name: b64encode(files[name]).decode() for name in files if ".svg" in name
+        }
+    return environment.get_template("page.html").render(values)
 
 
-def _details(results: list[Result]) -> dict[str, Any]:
-    """One pair's section. Its examples come from the first run of its best setting."""
-    job = results[0].jobs[0]
-    rows = job.scored_rows()
+def _details(results: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
+    """One pair's section. Its examples come from the first run of its first setting."""
+    first, plotted = results.iloc[0], results.head(SETTINGS_PLOTTED)
+    job = dict(first[["folder", "characters"]]) | dict(scores.loc[first.job].dropna())
     # The best predictions are the nearest, and of those the ones that changed their source most.
-    rows.sort(key=lambda row: (int(row["edit_distance"]), -int(row["copy_edit_distance"])))
-    errors = [
-        (kind, count, [row for row in rows if kind in row["errors"]][:ERROR_EXAMPLES])
-        for kind in ERROR_KINDS
-        if (count := job.scores.get(f"{kind}s"))
-    ]
-    split = tuple if job.config.get("data.target_unit") == "characters" else str.split
+    order = ["edit_distance", "copy_edit_distance"]
+    rows = read_answers(job).sort_values(order, ascending=[True, False]).to_dict("records")
+    split = tuple if first.characters else lambda word: tuple(word.split())
+    with reading(first.folder, "languages.tsv") as languages:
+        names = ["language", "count", *order, "b_cubed_f"]
+        languages = languages[names] if len(languages) else languages
     return {
-        "result": results[0],
-        "job": job,
-        "plotted": results[:SETTINGS_PLOTTED],
-        "charts": _charts(results[:SETTINGS_PLOTTED]),
-        "correspondences": _sound_changes(results),
+        "result": first,
+        "scores": job,
+        "plotted": list(plotted.setting),
+        "charts": list(_charts(plotted.folder)),
+        "laws": _sound_laws(results, scores),
+        "rows": rows,
         "best": rows[:PREDICTIONS_SHOWN],
         "worst": rows[PREDICTIONS_SHOWN:][::-1][:PREDICTIONS_SHOWN],
-        "errors": errors,
-        "languages": job.table("languages.tsv"),
-        "columns": lambda row: line_up(
-            tuple(split(row["target"])), tuple(split(row["prediction"]))
-        ),
+        "languages": languages.to_numpy().tolist(),
+        "columns": lambda row: line_up(split(row["target"]), split(row.get("prediction", ""))),
     }
 
 
-def _sound_changes(results: list[Result]) -> list[dict[str, str]]:
-    """The commonest correspondences that change a sound, from the best setting that has any."""
-    found = (result.jobs[0].table("correspondences.tsv") for result in results)
-    rules = next(filter(None, found), [])
-    changes = [
-        row
-        for row in rules
-        if row["source"] != row["target"] and int(row["count"]) >= MIN_SHARE * int(row["out_of"])
-    ]
-    changes.sort(key=lambda row: -int(row["count"]))
-    return [row | {"condition": _where(row, rules)} for row in changes[:CORRESPONDENCES_SHOWN]]
-
-
-def _where(rule: dict[str, str], rules: list[dict[str, str]]) -> str:
-    """Spell out `elsewhere`, because the page may not show the rules that it refers to."""
-    if rule["condition"] != "elsewhere":
-        return rule["condition"]
-    others = [
-        other["condition"]
-        for other in rules
-        if other["condition"] not in ("elsewhere", "sometimes")
-        and all(other[key] == rule[key] for key in ("source", "source_language", "target_language"))
-    ]
-    return f"except {'; '.join(others)}"
-
-
-def _charts(results: list[Result]) -> list[dict[str, Any]]:
-    """Learning curves of each setting's first run, as points in a box of 100 by 100."""
-    histories = [result.jobs[0].table("history.tsv") for result in results]
-    charts = []
-    for metric, title in CURVES.items():
-        lines = [
-            [
-                (int(row["epoch"]), float(row[metric]))
-                for row in history
-                if row.get(metric) and isfinite(float(row[metric]))
+def _sound_laws(results: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
+    """The commonest laws that change a sound, from the first setting that lists any."""
+    for folder, job in zip(results.folder, results.job, strict=True):
+        with reading(folder, "correspondences.tsv") as laws:
+            if laws.empty:
+                continue
+            laws = laws.astype({"count": int, "out_of": int})
+            laws["rule"] = laws.get("rule", laws.source + " > " + laws.target)
+            laws["languages"] = laws.source_language + " → " + laws.target_language
+            # The page may not show the laws that `elsewhere` refers to.
+            stated = laws[~laws.condition.isin(["elsewhere", "sometimes"])]
+            others = stated.groupby(["source", "languages"]).condition.agg("; ".join)
+            others = laws.join(others.rename("others"), on=["source", "languages"]).others.dropna()
+            laws.loc[laws.condition == "elsewhere", "where"] = others.map("except {}".format)
+            laws["where"] = laws["where"].fillna(laws.condition)
+            changes = laws[
+                (laws.source != laws.target) & (laws["count"] >= MIN_SHARE * laws.out_of)
             ]
-            for history in histories
-        ]
-        if points := [point for line in lines for point in line]:
-            (first, last), (low, high) = (
-                (min(axis), max(axis)) for axis in zip(*points, strict=True)
-            )
-            width, height = (last - first) or 1, (high - low) or 1
-            scaled = [
-                " ".join(
-                    f"{100 * (x - first) / width:.1f},{100 * (high - y) / height:.1f}"
-                    for x, y in line
-                )
-                for line in lines
-            ]
-            charts.append(
-                {"title": title, "epochs": (first, last), "low": low, "high": high, "lines": scaled}
-            )
-    return charts
+            columns = ["rule", "where", "languages", "count", "out_of", "examples", "exceptions"]
+            shown = changes.nlargest(LAWS_SHOWN, "count")[columns].to_dict("records")
+            return {"shown": shown, "count": len(changes), "scores": dict(scores.loc[job].dropna())}
+    return {}
+
+
+def _charts(folders: pd.Series) -> Iterator[dict[str, Any]]:
+    """Training curves, a line for each folder, as points in a box of 100 by 100."""
+    names, histories = ["epoch", "train_loss", "dev_loss", "dev_edit_distance"], []
+    for folder in folders:
+        with reading(folder, "history.tsv") as history:
+            histories.append(history.reindex(columns=names).replace("", np.nan).astype(float))
+    for name in names[1:]:
+        lines = [history[["epoch", name]].to_numpy() for history in histories]
+        lines = [line[np.isfinite(line).all(axis=1)] for line in lines]
+        if len(points := np.concatenate(lines)):
+            low, high = points.min(axis=0), points.max(axis=0)
+            scaled = [100 * (line - low) / np.maximum(high - low, 1e-9) for line in lines]
+            texts = [[f"{x:.1f},{100 - y:.1f}" for x, y in line] for line in scaled]
+            yield {"name": name, "low": low, "high": high, "lines": texts}

@@ -1,24 +1,16 @@
-"""The report's tables, and their exports. Names stay text in each format."""
+"""The report's tables as text, and their exports. Names stay text in each format."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+import pandas as pd
 from tabulate import tabulate
 
-from seq2seq.report.analysis import Analysis, Difference, Result
-from seq2seq.report.jobs import Job
-from seq2seq.report.naming import Pair
+from seq2seq.report.measures import title
 
-FURTHER_METRICS = {  # label and decimals; shown where some job has them
-    "accuracy": ("Exact match", 3),
-    "b_cubed_f": ("B-cubed F", 3),
-    "bleu": ("BLEU", 1),
-    "chrf": ("chrF", 1),
-}
-NAME_COLUMNS = 2  # of the results table; numbers follow
+NAMES = ("Pair", "Setting", "Against", "Outcome")  # the other columns hold numbers
+ASYMMETRY = "Both directions, on the concepts with one form in each language"
+FURTHER = ("accuracy", "b_cubed_f", "bleu", "chrf")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -28,126 +20,91 @@ LATEX_ESCAPES = str.maketrans(
 )
 
 
-class Cell(NamedTuple):
-    text: str
-    value: float | None = None  # what a number sorts by
-    style: str = ""
-
-
-Table = list[dict[str, Cell]]
-
-
-def results_table(analysis: Analysis) -> Table:
-    results = analysis.results
-    further = [name for name in FURTHER_METRICS if any(each.values(name) for each in results)]
-    return [_result_row(result, further) for result in results]
-
-
-def comparisons_table(analysis: Analysis) -> Table:
-    return [
-        {
-            "Pair": Cell(str(each.first.pair)),
-            "Setting": Cell(each.first.setting),
-            "Against": Cell(each.second.setting),
-            "Items": _number(each.items, "d"),
-            "Edit distance difference": _number(each.difference.mean, "+.3f"),
-            "p": _p_value(each.difference),
-            "Outcome": Cell(each.difference.outcome, style=each.difference.outcome),
-        }
-        for each in analysis.comparisons
-    ]
-
-
-def _result_row(result: Result, further: list[str]) -> dict[str, Cell]:
-    interval = result.interval
-    row = {
-        "Pair": Cell(str(result.pair)),
-        "Setting": Cell(result.setting),
-        "Runs": _number(len(result.jobs), "d"),
-        "Edit distance": _mean_and_spread(result, "edit_distance", 3),
-        "95% interval": Cell("{:.2f} to {:.2f}".format(*interval), interval[0])
-        if interval
-        else Cell(""),
-        "Copy": _number(result.mean("copy_edit_distance"), ".3f"),
-        "Gain %": _number(result.gain, "+.1f")._replace(style=result.outcome),
-        "p vs copy": _p_value(result.against_copy),
+def results_table(results: pd.DataFrame, *measures: str | None) -> pd.DataFrame:
+    """The usual columns that any result has a value for, and those of `measures`."""
+    columns = {
+        "Dev": _number(results.get("dev_edit_distance")),
+        "Edit distance": _mean_and_spread(results, "edit_distance"),
+        "95% interval": _number(results.low, ".2f") + " to " + _number(results.high, ".2f"),
+        "Copy": _number(results.copy_edit_distance),
+        "Gain %": _number(results.gain, "+.1f"),
+        "p vs copy": _p_value(results.copy_p),
+        "Rules": _number(results.get("rules_edit_distance")),
+        "p vs rules": _p_value(results.rules_p),
     }
-    for metric in further:
-        label, decimals = FURTHER_METRICS[metric]
-        row[label] = _mean_and_spread(result, metric, decimals)
-    return row
-
-
-def _number(value: float | None, form: str) -> Cell:
-    return Cell("" if value is None else format(value, form), value)
-
-
-def _mean_and_spread(result: Result, metric: str, decimals: int) -> Cell:
-    mean, spread = _number(result.mean(metric), f".{decimals}f"), result.spread(metric)
-    return mean if spread is None else Cell(f"{mean.text} ± {spread:.{decimals}f}", mean.value)
-
-
-def _p_value(difference: Difference | None) -> Cell:
-    if difference is None:
-        return Cell("")
-    p_value = difference.p_value
-    return Cell("<0.001" if p_value < 0.001 else f"{p_value:.3f}", p_value, difference.outcome)
-
-
-def as_text(table: Table) -> str:
-    return _tabulate(
-        [list(table[0]), *([cell.text for cell in row.values()] for row in table)], "simple"
-    )
-
-
-def as_markdown(table: Table) -> str:
-    def escape(text: str) -> str:
-        return (
-            re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
-        )
-
-    rows = [[escape(cell.text) for cell in row.values()] for row in table]
-    return _tabulate([list(table[0]), *rows], "pipe") + "\n"
-
-
-def as_latex(table: Table) -> str:
-    rows = [list(table[0]), *([cell.text for cell in row.values()] for row in table)]
-    return (
-        _tabulate([[text.translate(LATEX_ESCAPES) for text in row] for row in rows], "latex_raw")
-        + "\n"
-    )
-
-
-def _tabulate(rows: list[list[str]], style: str) -> str:
-    sides = ["left"] * NAME_COLUMNS + ["right"] * (len(rows[0]) - NAME_COLUMNS)
-    return tabulate(rows[1:], rows[0], tablefmt=style, disable_numparse=True, colalign=sides)
-
-
-def jobs_csv(jobs: Sequence[Job], pairs: Sequence[Pair], settings: Sequence[str]) -> str:
-    """A row per job, with all its scores."""
-    rows: list[dict[str, Any]] = [
-        {
-            "status": job.status,
-            "task": job.config.get("task"),
-            "source": pair.source,
-            "target": pair.target,
-            "model": job.config.get("model.name"),
-            "setting": setting,
-            "seed": job.config.get("seed"),
-            "fold": job.config.get("data.fold"),
-            "seconds": job.seconds,
-            "folder": str(job.folder),
-            "cause": job.cause,
-        }
-        | job.scores
-        for job, pair, setting in zip(jobs, pairs, settings, strict=True)
+    further = [
+        name for name in (*FURTHER, *measures) if name and name in results and name != "gain"
     ]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writeheader()
-    writer.writerows({name: _no_formula(value) for name, value in row.items()} for row in rows)
-    return text.getvalue()
+    return _table(results, columns | {title(x): _mean_and_spread(results, x) for x in further})
 
 
-def _no_formula(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+def measure_table(results: pd.DataFrame, measure: str) -> pd.DataFrame:
+    return _table(results, {title(measure): _mean_and_spread(results, measure)})
+
+
+def comparisons_table(comparisons: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        "Against": comparisons.against,
+        "Edit distance difference": _number(comparisons.distance_difference, "+.3f"),
+        "p": _p_value(comparisons.distance_p),
+        "Outcome": comparisons.distance_outcome,
+    }
+    return _table(comparisons, columns)
+
+
+def directions_table(directions: pd.DataFrame) -> pd.DataFrame:
+    columns = {}
+    for name, label, short in (("distance", "Edit distance", "edits"), ("bits", "Bits", "bits")):
+        columns[label] = _number(directions[name])
+        columns[f"{label} back"] = _number(directions[f"{name}_back"])
+        columns[f"p, {short}"] = _p_value(directions[f"{name}_p"])
+    return _table(directions, columns)
+
+
+def _table(rows: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    counts = {name.title(): _number(rows.get(name), ".0f") for name in ("runs", "items")}
+    table = pd.DataFrame({"Pair": rows.pair, "Setting": rows.setting} | counts | columns)
+    return table.dropna(axis=1, how="all").fillna("")
+
+
+def _number(values: pd.Series | None, form: str = ".3f") -> Any:
+    if values is not None:
+        return values.map(lambda value: format(value, form), na_action="ignore").astype(object)
+
+
+def _mean_and_spread(results: pd.DataFrame, measure: str) -> pd.Series:
+    form = ".1f" if measure.endswith(("bleu", "chrf", "gain")) else ".3f"
+    spread = " ± " + _number(results[f"{measure}_spread"], form)
+    return _number(results[measure], form) + spread.fillna("")
+
+
+def _p_value(values: pd.Series) -> pd.Series:
+    return _number(values).mask(values < 0.001, "<0.001")
+
+
+def as_text(table: pd.DataFrame, style: str = "simple") -> str:
+    sides = ["left" if name in NAMES else "right" for name in table]
+    return tabulate(table.to_numpy(), list(table), style, disable_numparse=True, colalign=sides)
+
+
+def as_markdown(table: pd.DataFrame) -> str:
+    def escape(text: str) -> str:
+        text = re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", text)
+        return text.replace("&", "&amp;").replace("<", "&lt;")
+
+    return as_text(table.map(escape), "pipe") + "\n"
+
+
+def as_latex(table: pd.DataFrame) -> str:
+    def escape(text: str) -> str:
+        return text.translate(LATEX_ESCAPES)
+
+    return as_text(table.map(escape).rename(columns=escape), "latex_raw") + "\n"
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    def escape(value: Any) -> Any:
+        return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+
+    # convert_dtypes keeps whole numbers whole in a column that has gaps.
+    return table.map(escape).convert_dtypes().to_csv(index=False, lineterminator="\r\n")

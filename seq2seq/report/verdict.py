@@ -1,57 +1,79 @@
-"""The report's findings in a few sentences: which pairs work, and which setting is better."""
+"""The report's findings in a few sentences, under the questions that they answer."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterator
 
-from seq2seq.report.analysis import Analysis, Result
+import pandas as pd
+
+from seq2seq.report.analysis import Analysis
 
 SETTINGS_SHOWN = 4
 PAIRS_NAMED = 6
-REVERSED = {"better": "worse", "worse": "better", "unclear": "unclear"}
 
 
-def against_copying(analysis: Analysis) -> list[str]:
-    return [
-        _copy_finding(setting, [each for each in analysis.results if each.setting == setting])
-        for setting in analysis.settings[:SETTINGS_SHOWN]
-    ]
+def findings(analysis: Analysis) -> dict[str, list[str]]:
+    answers = {
+        "Which pairs work?": list(_against_baselines(analysis)),
+        "Which setting is better?": list(_between_settings(analysis)),
+        "Is one direction easier?": list(_between_directions(analysis)),
+    }
+    return {question: sentences for question, sentences in answers.items() if sentences}
 
 
-def between_settings(analysis: Analysis) -> list[str]:
-    """How the leading setting fares against each of the next."""
-    if not analysis.comparisons:
-        return []
-    leader = analysis.settings[0]
-    outcomes: dict[str, Counter[str]] = defaultdict(Counter)
-    for each in analysis.comparisons:
-        if each.first.setting == leader:
-            outcomes[each.second.setting][each.difference.outcome] += 1
-        elif each.second.setting == leader:
-            outcomes[each.first.setting][REVERSED[each.difference.outcome]] += 1
-    rivals = analysis.settings[1:SETTINGS_SHOWN]
-    return [_duel_finding(leader, rival, outcomes[rival]) for rival in rivals if outcomes[rival]]
+def _against_baselines(analysis: Analysis) -> Iterator[str]:
+    for setting in analysis.settings[:SETTINGS_SHOWN]:
+        results = analysis.results[analysis.results.setting == setting]
+        results = results.sort_values("gain", ascending=False)
+        if (works := results.copy_outcome == "better").any():
+            most = results[works].iloc[0]
+            where = f"{most.pair} ({most.gain:.0f}% fewer edits)"
+            where = f"{_share(works)}, most on {where}" if len(results) > 1 else where
+            others = "" if works.all() else f" Not on {_listed(results.pair[~works])}."
+            yield f"{setting} significantly beats copying on {where}.{others}"
+        else:
+            yield f"{setting} does not significantly beat copying on any pair."
+        if len(outcomes := results.rules_outcome[results.rules_p.notna()]):
+            yield _duel(setting, "the rules", outcomes)
 
 
-def _duel_finding(leader: str, rival: str, outcomes: Counter[str]) -> str:
-    if outcomes["unclear"] == outcomes.total():
-        return f"{leader} and {rival} do not differ significantly on any pair."
-    better, worse = _share(outcomes["better"], outcomes.total()), outcomes["worse"] or "none"
-    return f"{leader} is significantly better than {rival} on {better}, and worse on {worse}."
+def _between_settings(analysis: Analysis) -> Iterator[str]:
+    """How the first setting fares on the test items against each of the next."""
+    first, *rivals = analysis.settings[:SETTINGS_SHOWN]
+    if analysis.leader:
+        yield f"{first} leads on the dev words."
+    elif analysis.results.pair.duplicated().any():
+        yield "No setting is called best: that takes dev scores for all, on the same words."
+    if len(duels := analysis.comparisons):
+        for rival in rivals:
+            ahead = duels.distance_outcome[(duels.setting == first) & (duels.against == rival)]
+            behind = duels.distance_outcome[(duels.setting == rival) & (duels.against == first)]
+            outcomes = pd.concat([ahead, behind.replace({"better": "worse", "worse": "better"})])
+            if len(outcomes):
+                yield _duel(first, rival, outcomes)
 
 
-def _copy_finding(setting: str, results: list[Result]) -> str:
-    results = sorted(results, key=lambda result: -(result.gain or 0))
-    working = [result for result in results if result.outcome == "better"]
-    others = [str(result.pair) for result in results if result.outcome != "better"]
-    if not working:
-        return f"{setting} does not significantly beat copying on any pair."
-    where = f"{working[0].pair} ({working[0].gain or 0:.0f}% fewer edits)"
-    if len(results) > 1:
-        where = f"{_share(len(working), len(results))}, most on {where}"
-    if len(others) > PAIRS_NAMED:
-        others[PAIRS_NAMED:] = [f"and {len(others) - PAIRS_NAMED} more"]
-    exceptions = f" Not on {', '.join(others)}." if others else ""
-    return f"{setting} significantly beats copying on {where}.{exceptions}"
+def _between_directions(analysis: Analysis) -> Iterator[str]:
+    for setting in analysis.settings[:SETTINGS_SHOWN] if len(analysis.directions) else []:
+        for name, unit in (("distance", "edit distance"), ("bits", "bits")):
+            tests = analysis.directions.dropna(subset=f"{name}_p").query("setting == @setting")
+            differs = (outcomes := tests[f"{name}_outcome"]) != "unclear"
+            if differs.any():
+                easier = _listed(tests.pair.where(outcomes == "better", tests.back)[differs])
+                yield f"{setting}, in {unit}: on {_share(differs)}. Significantly easier: {easier}."
+            elif len(tests):
+                yield f"{setting}, in {unit}: no pair's directions differ significantly."
 
 
-def _share(count: int, total: int) -> str:
-    return f"{count} of {total} {'pair' if total == 1 else 'pairs'}"
+def _duel(first: str, second: str, outcomes: pd.Series) -> str:
+    if (outcomes == "unclear").all():
+        return f"{first} and {second} do not differ significantly on any pair."
+    better, worse = _share(outcomes == "better"), (outcomes == "worse").sum() or "none"
+    return f"{first} is significantly better than {second} on {better}, and worse on {worse}."
+
+
+def _share(chosen: pd.Series) -> str:
+    return f"{chosen.sum():,} of {len(chosen):,} {'pair' if len(chosen) == 1 else 'pairs'}"
+
+
+def _listed(pairs: pd.Series) -> str:
+    rest = [f"and {len(pairs) - PAIRS_NAMED:,} more"] if len(pairs) > PAIRS_NAMED else []
+    return ", ".join([*pairs.head(PAIRS_NAMED), *rest])
