@@ -24,7 +24,6 @@ class Analysis:
         scored = jobs.labels.join(jobs.scores["count"])[jobs.labels.scored.astype(bool)]
         results = _rank(_average(scored, jobs.scores))
         self.settings = _order_settings(results)
-        self.leader = self.settings[0] if results.ranked.any() else None
         repeats: dict[tuple[str, str], list[Record]] = {}
         for job in scored[[*KEY, "folder", "count", "characters"]].to_dict("records"):
             repeats.setdefault((job["pair"], job["setting"]), []).append(job)
@@ -32,7 +31,9 @@ class Analysis:
         for result in results[[*KEY, "source", "target", "model", "test_data"]].to_dict("records"):
             languages = frozenset([result["source"], result["target"]])
             by_languages.setdefault(languages, []).append(result)
-        baselines, comparisons, directions = [], [], []
+        baselines: list[Record] = []
+        comparisons: list[Record] = []
+        directions: list[Record] = []
         for group in by_languages.values():  # only their answers are in memory
             group = [x | {"answers": answers.pool(repeats[x["pair"], x["setting"]])} for x in group]
             baselines += map(_against_baselines, group)

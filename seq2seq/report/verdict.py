@@ -38,7 +38,7 @@ def _against_baselines(analysis: Analysis) -> Iterator[str]:
 def _between_settings(analysis: Analysis) -> Iterator[str]:
     """How the first setting fares on the test items against each of the next."""
     first, *rivals = analysis.settings[:SETTINGS_SHOWN]
-    if analysis.leader:
+    if analysis.results.ranked.any():
         yield f"{first} leads on the dev words."
     elif analysis.results.pair.duplicated().any():
         yield "No setting is called best: that takes dev scores for all, on the same words."
