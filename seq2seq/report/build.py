@@ -23,14 +23,19 @@ def build_report(folders: list[Path], output: Path, measure: str | None = None) 
     files = {"results.csv": tables.as_csv(jobs.table()).encode()}
     paragraphs = []
     if analysis:
-        chosen = tables.measure_table if measure else tables.results_table
-        exports = {"results": chosen(analysis.results, measure)}
+        rows = analysis.results
+        table = tables.measure_table(rows, measure) if measure else tables.results_table(rows)
+        exports = {"results": table}
         if len(analysis.directions):
             exports["asymmetry"] = tables.directions_table(analysis.directions)
         for name, table in exports.items():
             files[f"{name}.md"] = tables.as_markdown(table).encode()
             files[f"{name}.tex"] = tables.as_latex(table).encode()
-            text = tables.as_text(table) if len(table) <= ROWS_PRINTED else f"See {name}.md."
+            text = (
+                tables.as_text(table)
+                if len(table) <= ROWS_PRINTED
+                else f"{len(table):,} rows: see {name}.md."
+            )
             paragraphs.append(text if name == "results" else f"{tables.ASYMMETRY}:\n{text}")
         files |= draw_figures(analysis, jobs.swept, measure)
         paragraphs += ["\n".join([title, *lines]) for title, lines in findings(analysis).items()]

@@ -23,6 +23,8 @@ GAINS = LinearSegmentedColormap.from_list("gains", ["#b4441c", "#f6f3ec", "#1462
 SHADES = LinearSegmentedColormap.from_list("shades", ["#fbf9f4", "#9cc7d4", "#14628f", "#0b2239"])
 MAX_SIDE = 20  # languages; a larger grid has no figures in its cells
 MAX_LINES_NAMED = 10
+PAGE_WIDTH = 16  # inches, the unit of all lengths here
+UNLIKE = "Each direction has its own test items"
 FAMILY_MEASURE = "normalized_edit_distance"
 STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42}
 STYLE |= {"svg.fonttype": "none", "svg.hashsalt": "report", "svg.image_inline": True}
@@ -32,9 +34,14 @@ def draw_figures(analysis: Analysis, swept: pd.DataFrame, measure: str | None) -
     files = {}
     with rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        curves = _curves(analysis.results, swept, measure or "edit_distance")
-        for name, figure in (("heatmap", _heatmap(analysis, measure)), ("curves", curves)):
-            for kind, date in (("svg", "Date"), ("pdf", "CreationDate")) if figure else ():
+        figures = {"heatmap": _heatmap(analysis, measure)}
+        if curves := _curves(analysis.results, swept, measure or "edit_distance"):
+            figures["curves"] = curves
+            curves.axes[0].set_title(
+                UNLIKE if len(analysis.directions) else "", loc="left", size=10
+            )
+        for name, figure in figures.items():
+            for kind, date in (("svg", "Date"), ("pdf", "CreationDate")):
                 buffer = io.BytesIO()
                 figure.savefig(buffer, format=kind, metadata={date: None}, bbox_inches="tight")
                 files[f"{name}.{kind}"] = buffer.getvalue()
@@ -54,13 +61,16 @@ def _heatmap(analysis: Analysis, measure: str | None) -> Figure:
     if shown == "gain":
         colors, scale = GAINS, CenteredNorm(halfrange=min(max(10, cells.value.abs().max()), 100))
     width, height = np.array([len(targets), len(sources)]) * (0.115 if large else (0.8, 0.6))
-    step = max(
-        width + 0.09 * max(map(len, sources)), *(0.11 * len(x) for s in settings for x in s.split())
-    )
+    titles = [re.sub(r" (?=\S+=|\()", "\n", setting) for setting in settings]
+    above = 0.22 * max(len(text.splitlines()) for text in titles)
+    longest = max(len(line) for text in titles for line in text.splitlines())
+    labels = 0.8 + 0.09 * max(map(len, [*sources, *targets]))
+    across, down = max(width, 0.11 * longest) + labels, height + labels + above
     figure = Figure(figsize=(width, height))  # one panel; saving takes in what lies around it
     for index, setting in enumerate(settings):
-        axes = figure.add_axes((index * (step + 0.8) / width, 0, 1, 1))
-        axes.set_title("\n".join(setting.split(" ", setting.count("="))), loc="left", weight="bold")
+        row, column = divmod(index, max(int(PAGE_WIDTH // across), 1))
+        axes = figure.add_axes((column * across / width, -row * down / height, 1, 1))
+        axes.set_title(titles[index], loc="left", weight="bold")
         panel = cells[cells.setting == setting]
         grid = panel.pivot(index="source_name", columns="target_name", values="value")
         grid = grid.reindex(index=sources, columns=targets)
@@ -75,9 +85,8 @@ def _heatmap(analysis: Analysis, measure: str | None) -> Figure:
             axes.text(x, y + 0.28, f"n={cell['items']:.0f}", ha="center", color=ink, size=7.5)
     if large:
         figure.colorbar(image, axes.inset_axes((1.015, 0.7, 0.015, 0.3))).outline.set_visible(False)
-    above = 16 + 15 * max(setting.count("=") + 1 for setting in settings)
     caption = f"{title(shown)}\n{note}".strip()
-    figure.axes[0].annotate(caption, (0, 1), (0, above), "axes fraction", "offset points")
+    figure.axes[0].annotate(caption, (0, 1), (0, 72 * above + 14), "axes fraction", "offset points")
     return figure
 
 
@@ -88,14 +97,14 @@ def _cells(
     if large:
         note = f"{cells['items'].min():.0f} to {cells['items'].max():.0f} test items a pair"
         if measure:
-            return cells, f"{note}; each direction has its own"
+            return cells, f"{UNLIKE}: {note}"
         sides = np.sort(cells[["source", "target"]].to_numpy(), axis=1).T
         means = cells.groupby([cells.setting, *sides]).value.transform("mean")
         return cells.assign(value=means), f"Mean of both directions; {note}"
     if directions.empty:
         return cells, ""
     if measure:
-        return cells, "Each direction has its own test items"
+        return cells, UNLIKE
     back = directions.assign(pair=directions.back, distance=directions.distance_back)
     both = pd.concat([directions, back]).set_index(KEY)
     cells = cells.set_index(KEY)
@@ -128,16 +137,16 @@ def _label_languages(axes: Axes, sources: pd.Index, targets: pd.Index, large: bo
 
 def _curves(results: pd.DataFrame, swept: pd.DataFrame, measure: str) -> Figure | None:
     """A row for each swept number, with test and dev scores side by side."""
-    numbers = swept.drop(columns=REPEAT_KEYS, errors="ignore").loc[results.job]
-    numbers = numbers.set_index(results.index)
-    found = numbers.infer_objects().select_dtypes("number")
-    if not (keys := [key for key in found if found[key].nunique() > 1]):
+    values = swept.drop(columns=REPEAT_KEYS, errors="ignore").loc[results.job]
+    numbers = values.set_index(results.index).infer_objects().select_dtypes("number")
+    if not (keys := [x for x in numbers if numbers[x].groupby(results.pair).nunique().max() > 1]):
         return None
     measures = [name for name in (measure, f"dev_{measure}") if name in results]
-    figure = Figure(figsize=(5 * len(measures), 3.6 * len(keys)), layout="constrained")
+    figure = Figure(figsize=(5 * len(measures), 3.8 * len(keys)))
     panels = figure.subplots(len(keys), len(measures), squeeze=False, sharey=True)
+    figure.subplots_adjust(hspace=0.3)
     for key, row in zip(keys, panels, strict=True):
-        points = results.assign(x=found[key]).dropna(subset="x").sort_values("x")
+        points = results.assign(x=numbers[key]).dropna(subset="x").sort_values("x")
         rest = points.setting.str.replace(rf" {re.escape(key)}=\S+", "", regex=True)
         lines, ticks = points.groupby(points.pair + ", " + rest), points.x.unique()
         named = lines.ngroups <= MAX_LINES_NAMED

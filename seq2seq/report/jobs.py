@@ -101,7 +101,7 @@ def _read(folder: RunFolder) -> tuple[dict[str, Any], dict[str, Any], dict[str, 
     except (InputError, OSError, ValueError):
         status, cause = "failed", f"{file} is damaged or cannot be read"
     overrides = (override.lstrip("+~").partition("=") for override in record.overrides)
-    test_file = next(filter(None, map(config.get, naming.FILE_KEYS)), "")
+    gold_file = next(filter(None, map(config.get, ["data.solutions", *naming.FILE_KEYS])), "")
     data = " ".join(record.data.values())
     labels = record.model_dump(include={"source", "target", "names", "swept"}) | {
         "status": status,
@@ -114,7 +114,7 @@ def _read(folder: RunFolder) -> tuple[dict[str, Any], dict[str, Any], dict[str, 
         "cause": cause,
         "typed": {key: value for key, _, value in overrides if not key.startswith("hydra")},
         "data": data,
-        "test_data": record.data.get(str(test_file), data),
+        "test_data": record.data.get(str(gold_file), data),
         "release": f"{record.versions.get('seq2seq', '')} {(record.git_commit or '')[:7]}".strip(),
         "characters": config.get("data.target_unit") == "characters",
         "scored": "edit_distance" in metrics.test,

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 REPEAT_KEYS = ["seed", "data.fold", "data.split_seed"]
-FILE_KEYS = ["data.solutions", "data.test", "data.train", "data.path", "data.dev"]
+FILE_KEYS = ["data.test", "data.train", "data.path", "data.dev", "data.solutions"]
 NOT_SETTINGS = [*REPEAT_KEYS, "rerun", "pair", "source", "target", "model.name"]
 REASONS = {
     "release": "Runs marked (release …) were made by different versions of seq2seq",
@@ -92,4 +92,6 @@ def _shorten(files: set[str]) -> dict[str, str]:
         return {file: "/".join(path[-2:]) for file, path in parts.items()}
     shared = len(commonprefix(list(parts.values())))  # noqa: RUF071
     end = -1 if len({path[-1:] for path in parts.values()}) == 1 else None
-    return {file: "/".join(path[shared:end]) or file for file, path in parts.items()}
+    return {
+        file: "/".join(path[shared:end]).removeprefix("/") or file for file, path in parts.items()
+    }

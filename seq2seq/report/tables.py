@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from seq2seq.report.measures import title
 
-NAMES = ("Pair", "Setting", "Against", "Outcome")  # the other columns hold numbers
+NAMES = ("Pair", "Setting", "Against")  # these align left, the other columns right
 ASYMMETRY = "Both directions, on the concepts with one form in each language"
 FURTHER = ("accuracy", "b_cubed_f", "bleu", "chrf")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -44,7 +44,6 @@ def measure_table(results: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 def comparisons_table(comparisons: pd.DataFrame) -> pd.DataFrame:
     columns = {
-        "Against": comparisons.against,
         "Edit distance difference": _number(comparisons.distance_difference, "+.3f"),
         "p": _p_value(comparisons.distance_p),
         "Outcome": comparisons.distance_outcome,
@@ -63,7 +62,7 @@ def directions_table(directions: pd.DataFrame) -> pd.DataFrame:
 
 def _table(rows: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
     counts = {name.title(): _number(rows.get(name), ".0f") for name in ("runs", "items")}
-    table = pd.DataFrame({"Pair": rows.pair, "Setting": rows.setting} | counts | columns)
+    table = pd.DataFrame({name: rows.get(name.lower()) for name in NAMES} | counts | columns)
     return table.dropna(axis=1, how="all").fillna("")
 
 

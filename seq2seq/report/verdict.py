@@ -66,6 +66,8 @@ def _between_directions(analysis: Analysis) -> Iterator[str]:
 def _duel(first: str, second: str, outcomes: pd.Series) -> str:
     if (outcomes == "unclear").all():
         return f"{first} and {second} do not differ significantly on any pair."
+    if not (outcomes == "better").any():
+        return f"{first} is significantly worse than {second} on {_share(outcomes == 'worse')}."
     better, worse = _share(outcomes == "better"), (outcomes == "worse").sum() or "none"
     return f"{first} is significantly better than {second} on {better}, and worse on {worse}."
 

@@ -204,7 +204,7 @@ def test_the_best_setting_is_picked_on_dev(tmp_path, make_job):
     make_job(model="aligned", skill=0.2, dev=0.5)
     text = build_report([tmp_path], tmp_path)
     assert "aligned leads on the dev words" in text
-    assert "aligned is significantly better than baseline on 0 of 1 pair, and worse on 1" in text
+    assert "aligned is significantly worse than baseline on 1 of 1 pair" in text
     assert [row["Setting"] for row in read_table(tmp_path)] == ["aligned", "baseline"]
     assert [row["dev_edit_distance"] for row in read_csv(tmp_path)] == ["0.6", "0.5"]
 
