@@ -9,10 +9,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from seq2seq.api import evaluate, load, predict, train_seq2seq
+    from seq2seq.api import evaluate, load, predict, read_wordlist, train_seq2seq
     from seq2seq.report.jobs import read_results
 
-__all__ = ["evaluate", "load", "predict", "read_results", "train_seq2seq"]
+__all__ = ["evaluate", "load", "predict", "read_results", "read_wordlist", "train_seq2seq"]
 
 
 def __getattr__(name: str) -> Any:

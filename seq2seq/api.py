@@ -1,22 +1,21 @@
 """Training, predicting and scoring on plain lists, with the code and defaults of the commands."""
 
-import math
-import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from seq2seq import config, settings
-from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.limits import MIN_TRAINING_EXAMPLES, check_length
+from seq2seq.config.data import Columns
+from seq2seq.data.examples import Corpus, Example
+from seq2seq.data.limits import MIN_TRAINING_EXAMPLES
 from seq2seq.data.split import DEV_FRACTION, hold_out
-from seq2seq.data.units import check_unit
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.evaluation.metrics import Scores, languages_to_copy, match, score
-from seq2seq.readers.forms import NO_WORD
+from seq2seq.readers import objects
+from seq2seq.readers.languages import form_records, load_wordlist
 
 
 def train_seq2seq(
@@ -30,17 +29,13 @@ def train_seq2seq(
     job = config.compose(
         ["task=pairs", *([overrides] if isinstance(overrides, str) else overrides)]
     )
-    examples = _examples(sources, targets)
-    for example in examples:
-        for word in (*example.sources.values(), *example.targets):
-            _check_word(word)
+    source_unit, target_unit = (
+        job["data"].get(key, "segments") for key in ("source_unit", "target_unit")
+    )
+    examples = objects.read_training(sources, targets, source_unit, target_unit)
     train, dev = hold_out(examples, DEV_FRACTION, job["data"]["split_seed"])
     if len(train) < MIN_TRAINING_EXAMPLES or not dev:
         raise InputError(f"Too few pairs: {MIN_TRAINING_EXAMPLES + 1} different ones are needed.")
-    source_unit, target_unit = (
-        check_unit(job["data"].get(key, "segments"), f"data.{key}")
-        for key in ("source_unit", "target_unit")
-    )
     from seq2seq.training.fit import fit  # predicting needs no Lightning
 
     threads = torch.get_num_threads()
@@ -66,19 +61,23 @@ def predict(
     """
     if not isinstance(model, Translator):
         raise InputError("predict takes a model first: one from train_seq2seq or load.")
-    if not _is_list(sources):
-        raise InputError("predict takes a list of sources: put a single one in a list.")
     for key in decoding.keys() - model.decoding.keys():
         raise settings.unknown("decoding setting", key, model.decoding)
     decoding = {key: value for key, value in decoding.items() if value is not None}
     count = 1 if top_k is None else top_k
     settings.check({"top_k": count, "decoding": decoding})
     language = _language("target", language, model.target_languages)
-    examples = [Example(_cut(model, source), (), language) for source in sources]
+    rows = objects.read_sources(sources, model.splitter, model.source_languages)
+    examples = [Example(row, (), language) for row in rows]
     translations = model.translate(examples, top_k=count, **decoding) if examples else []
     if top_k is None:
-        return [list(predictions[0].word) for predictions in translations]
-    return [[(list(it.word), it.log_probability) for it in each] for each in translations]
+        return [
+            objects.written(predictions[0].word, model.target_unit) for predictions in translations
+        ]
+    return [
+        [(objects.written(it.word, model.target_unit), it.log_probability) for it in each]
+        for each in translations
+    ]
 
 
 def evaluate(predicted: Iterable[Any], targets: Iterable[Any], sources: Iterable[Any]) -> Scores:
@@ -87,12 +86,7 @@ def evaluate(predicted: Iterable[Any], targets: Iterable[Any], sources: Iterable
     A word is a list of segments. A target is a word or a list of alternative words. A source is a
     word or a mapping from language to word; then the language closest to these targets is copied.
     """
-    words, examples = list(map(_word, predicted)), _examples(sources, targets)
-    if not len(words) == len(examples) > 0:
-        raise InputError(
-            "evaluate needs as many predictions as targets, and at least one: "
-            f"got {len(words)} and {len(examples)}."
-        )
+    words, examples = objects.read_evaluation(predicted, targets, sources)
     predictions, copies = [], []
     copied = languages_to_copy(examples, examples)
     for word, example, language in zip(words, examples, copied, strict=True):
@@ -106,63 +100,14 @@ def load(path: str | Path, device: str = "cpu") -> Translator:
     return Translator.load(Path(path).expanduser(), device=device)
 
 
-def _examples(sources: Iterable[Any], targets: Iterable[Any]) -> list[Example]:
-    sources, targets = list(sources), list(targets)
-    if len(sources) != len(targets):
-        raise InputError(f"There are {len(sources)} sources, but {len(targets)} targets.")
-    pairs = zip(sources, targets, strict=True)
-    return [Example(_sources(source), _golds(target)) for source, target in pairs]
+def read_wordlist(path: str | Path, encoding: str = "utf-8", **columns: str) -> Any:
+    """A DataFrame with a row per form. `columns` may name those of `data.columns`."""
+    import pandas
 
-
-def _sources(source: Any) -> dict[str, Word]:
-    if not isinstance(source, Mapping):
-        return {"source": _word(source)}
-    present = {name: _word(word) for name, word in source.items() if not _is_missing(word)}
-    return present or {"source": ()}
-
-
-def _golds(target: Any) -> tuple[Word, ...]:
-    has_alternatives = _is_list(target) and any(map(_is_list, target))
-    return tuple(map(_word, target if has_alternatives else [target]))
-
-
-def _word(word: Any) -> Word:
-    segments = word.tolist() if hasattr(word, "tolist") else word  # an array or a tensor
-    if not _is_list(segments) or any(map(_is_list, segments := list(segments))):
-        raise InputError(
-            f"A word is a list of segments, such as ['h', 'a', 'n', 't']: got {word!r}."
-        )
-    return tuple(unicodedata.normalize("NFC", str(segment)) for segment in segments)
-
-
-def _check_word(word: Word) -> Word:
-    if not word or not all(word):
-        raise InputError(f"A word or one of its segments is empty: {list(word)}")
-    return check_length(word)
-
-
-def _is_list(value: Any) -> bool:
-    is_scalar = isinstance(value, str | Mapping) or getattr(value, "ndim", 1) == 0
-    return isinstance(value, Iterable) and not is_scalar
-
-
-def _is_missing(word: Any) -> bool:
-    """None, the NaN that pandas puts in a gap, an empty word, or a table's mark such as `?`."""
-    if isinstance(word, Collection):
-        return "".join(map(str, word)).strip() in NO_WORD
-    return word is None or (isinstance(word, float) and math.isnan(word))
-
-
-def _cut(model: Translator, source: Any) -> dict[str, Word]:
-    words = {}
-    for name, word in (source if isinstance(source, Mapping) else {None: source}).items():
-        language = _language("source", name, model.source_languages)
-        if name is None or not _is_missing(word):
-            cut = model.splitter(word) if isinstance(word, str) else _word(word)
-            words[language] = _check_word(cut)
-    if not words:
-        raise InputError(f"A source is empty: {source!r}")
-    return words
+    for role in columns.keys() - Columns.model_fields.keys():
+        raise InputError(f"{role}= is none of {', '.join(Columns.model_fields)}.")
+    wordlist = load_wordlist(Path(path).expanduser(), encoding, Columns(**columns))
+    return pandas.DataFrame(form_records(wordlist))
 
 
 def _language(side: str, name: str | None, known: list[str]) -> str:

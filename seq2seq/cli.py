@@ -111,7 +111,7 @@ def languages(arguments: Arguments) -> None:
 
     overrides, _ = _parse(arguments, "train", LANGUAGES_HELP)
     job = config.compose(overrides)
-    if job["task"] not in tasks.WORDLIST_TASKS or isinstance(job["source"], list):
+    if isinstance(job["source"], list):
         raise InputError("Name a word list, and at most one language: data.path=FILE source=A")
     data = DATA[job["task"]].model_validate(job["data"])
     for row in tasks.describe_languages(job["task"], data, job["source"]):

@@ -51,7 +51,7 @@ def test_several_sources_as_dicts(tiny):
         (SOURCES, TARGETS[1:], [], "60 sources, but 59"),
         (SOURCES[:3], TARGETS[:3], [], "Too few"),
         ([], [], [], "Too few"),
-        (["dal"] * 9, ["tal"] * 9, [], "list of segments"),
+        ([5] * 9, ["tal"] * 9, [], "list of segments"),
         ([[], *SOURCES], [["a"], *TARGETS], [], "empty"),
         ([["a", ""], *SOURCES], [["a"], *TARGETS], [], "empty"),
         (SOURCES, TARGETS, ["model=basline"], "baseline"),

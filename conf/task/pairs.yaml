@@ -11,4 +11,5 @@ data:
   header: null  # null: recognised; or true or false
   encoding: utf-8
   fold: 0  # without data.test: which fifth of the sources is the test set, 0 to 4
+  train_size: null  # so many training pairs; smaller sizes are subsets of larger ones
   split_seed: 0

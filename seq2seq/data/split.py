@@ -20,8 +20,6 @@ def shuffled(keys: Iterable[str], seed: object) -> list[str]:
 
 def choose_fold(keys: Iterable[str], fold: int, seed: int) -> set[str]:
     """One fifth of the keys. The five folds hold each key once."""
-    if type(fold) is not int or not 0 <= fold < FOLDS:
-        raise InputError(f"data.fold={fold} is not one of 0 to {FOLDS - 1}")
     order = shuffled(keys, seed)
     return set(order[len(order) * fold // FOLDS : len(order) * (fold + 1) // FOLDS])
 
@@ -76,13 +74,28 @@ def drop_untrained(corpus: Corpus, languages: Iterable[str]) -> None:
             ]
 
 
-def drop_leaks(corpus: Corpus) -> None:
+def drop_leaks(corpus: Corpus, only_count: bool = False) -> None:
     """Leave out of a test set that we made each pair that train or dev has too."""
     seen = {pair for example in corpus.train + corpus.dev for pair in _pairs(example)}
     unseen = [example for example in corpus.test if seen.isdisjoint(_pairs(example))]
     if leaked := len(corpus.test) - len(unseen):
-        corpus.notes.append(f"Test pairs left out because training has them too: {leaked}")
-    corpus.test = unseen
+        fate = "scored as given, although" if only_count else "left out because"
+        corpus.notes.append(f"Test pairs {fate} training has them too: {leaked}")
+    corpus.test = corpus.test if only_count else unseen
+
+
+def limit_training(corpus: Corpus, size: int | None, seed: int) -> None:
+    """Keep so many training examples. A smaller size keeps some of those that a larger one does."""
+    if size is None:
+        return
+    if size > len(corpus.train):
+        raise InputError(
+            f"data.train_size={size}, but there are {len(corpus.train)} training pairs"
+        )
+    keys = [example.info.get("concept") or source_key(example) for example in corpus.train]
+    ranks = {key: rank for rank, key in enumerate(shuffled(keys, f"size {seed}"))}
+    kept = sorted(range(len(keys)), key=lambda index: ranks[keys[index]])[:size]
+    corpus.train = [corpus.train[index] for index in sorted(kept)]
 
 
 def _pairs(example: Example) -> Iterator[tuple[str, Word, Word]]:

@@ -4,25 +4,32 @@ import math
 import re
 import sys
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 
 import regex
 
 from seq2seq.data.examples import Word
 from seq2seq.data.limits import check_characters, check_length
-from seq2seq.errors import InputError
+from seq2seq.data.phonetics import classes
 
 SENTENCE_UNITS = ("words", "tokens")
-UNITS = ("segments", "characters", *SENTENCE_UNITS)
 
 _TONE = r"[\p{N}˥-˩꜀-꜖]"
+_ONSET = r"(?:[ᵐᶬⁿᶯᶮᵑᶰ]|(?<=[aeiouyɑɛɔəɪʊæøœɐʏː])ʰ)[pbɓtdɗʈɖcɟkɡgqɢfvszʃʒʂʐɕʑxɣʦʣʧʤ]"
 _MARK = r"[[\p{M}\p{Lm}\p{Sk}:'’]--[ˈˌ˥-˩꜀-꜖]]"
 _TIED = r"[\u035c\u0361]\p{M}*\p{L}"
 _SEGMENT = regex.compile(
-    rf"{_TONE}+(?:⁻{_TONE}+)*|[ˈˌ]|(?:{_MARK}+(?=\p{{L}}))?\S(?:{_TIED}|{_MARK})*", regex.VERSION1
+    rf"{_TONE}+(?:⁻{_TONE}+)*|[ˈˌ]|(?:{_MARK}+(?=\p{{L}}))?\S(?:{_TIED}|(?!{_ONSET}){_MARK})*",
+    regex.VERSION1,
 )
+_HANGUL = re.compile("[가-힣]")
 _LOOK_ALIKES = str.maketrans("g:'’ǝ\u035c", "ɡːʼʼə\u0361")
+_LIGATURES = str.maketrans({"ʦ": "t͡s", "ʣ": "d͡z", "ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʨ": "t͡ɕ", "ʥ": "d͡ʑ"})
+_OPTIONAL_MARKS = "ˈˌ'’.‿-+_\u035c\u0361"  # stress, boundaries and ties, which not everyone writes
 _UNKNOWN_COST = 100.0  # more than any run of known segments that could stand in its place
+_SPACED_SHARE = 0.2  # of a column's words; fewer look spaced only by chance
 
 _PUNCTUATION = str.maketrans("‘’“”«»–—", '\'\'""""--')
 _TOKEN = re.compile(r"\w*&apos;[\w.-]*|&\w+;|(?<=\w)'[a-z]+|(?:[\w.-]|(?<=\d),(?=\d))+|\S")
@@ -44,62 +51,103 @@ def _escape(token: str) -> str:
     return "&amp;" if token == "&" else token.replace("'", "&apos;").replace('"', "&quot;")
 
 
-def is_spaced(texts: Collection[str]) -> bool:
-    """Whether spaces separate segments in these words, and not just the words of a few phrases."""
-    return 2 * sum(" " in text for text in texts) >= len(texts)
+@lru_cache(maxsize=10_000)
+def is_run(part: str) -> bool:
+    """Whether text between two spaces is a syllable or more, and so hardly one segment."""
+    sounds = [classes(sound) for sound in segment_ipa(part)]
+    kinds = set().union(*(sound for sound in sounds if "glide" not in sound))
+    return len(sounds) >= 4 or ("vowel" in kinds and not kinds.isdisjoint(["consonant", "tone"]))
 
 
-def is_unspaced(part: str) -> bool:
-    """Whether text between two spaces has too many sounds to be one segment."""
-    return len(segment_ipa(part)) >= 4
+def is_spaced(text: str) -> bool:
+    """Whether spaces separate segments here, and not the words of a phrase."""
+    parts = text.split()
+    if any(map(is_run, parts)):
+        return 3 * len(parts) > 2 * len(segment_ipa(text))
+    return len(parts) > 1
 
 
-def cut(text: str, unit: str, spaced: bool = True) -> Word:
-    """Cut a word or sentence of a training file into symbols."""
-    check_characters(text)
+def cut(text: str, unit: str) -> Word:
+    """Cut a spelling into letters, Hangul into jamo, and anything else at its spaces."""
     if unit == "characters":
-        return check_length(tuple(" ".join(text.split())))
-    if unit == "segments" and not spaced:
-        return check_length(segment_ipa(text))
-    return check_length(tuple(map(sys.intern, text.split())))
+        return tuple(_HANGUL.sub(lambda hangul: unicodedata.normalize("NFD", hangul[0]), text))
+    return tuple(map(sys.intern, text.split()))
 
 
 def join(word: Word, unit: str) -> str:
     """Write symbols as text, in the form of the training file."""
-    return ("" if unit == "characters" else " ").join(word)
+    return unicodedata.normalize("NFC", "".join(word)) if unit == "characters" else " ".join(word)
 
 
-def check_unit(unit: str, setting: str) -> str:
-    """Return the unit, or refuse the setting that names an unknown one."""
-    if unit not in UNITS:
-        raise InputError(f"{setting}={unit} is not a unit. Choose from: {', '.join(UNITS)}")
-    return unit
+def column_cutter(texts: Sequence[str], unit: str, like: Sequence[Word]) -> Callable[[str], Word]:
+    """What cuts a column's words: unspaced IPA into the segments of its spaced words and `like`."""
+    if unit != "segments":
+        return partial(cut, unit=unit)
+    found = [text for text in texts if is_spaced(text)]
+    spaced = set(found) if len(found) >= _SPACED_SHARE * len(texts) else set()
+    inventory = Counter(" ".join(spaced).split() + [symbol for word in like for symbol in word])
+    others = {part for text in texts if text not in spaced for part in text.split()}
+    if spaced and not any(map(is_run, others - inventory.keys())):
+        return partial(cut, unit=unit)
+    segment = _Segmenter(inventory) if inventory else segment_ipa
+    return lambda text: cut(text, unit) if text in spaced else sum(map(segment, text.split()), ())
+
+
+class _Segmenter:
+    """Finds the likeliest cut into counted segments. Unicode's classes decide where none fits."""
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        total = sum(counts.values()) + 1
+        self.costs = {
+            symbol.translate(_LOOK_ALIKES): math.log(total / max(counts[symbol], 1))
+            for symbol in sorted(counts, key=counts.__getitem__)
+        }
+        self.longest = max(map(len, self.costs), default=0)
+
+    def __call__(self, text: str) -> Word:
+        plain = text.translate(_LOOK_ALIKES)
+        if plain in self.costs:
+            return (text,)
+        sound_ends = {sound.start(): sound.end() for sound in _SEGMENT.finditer(text)}
+        best: dict[int, tuple[float, Word]] = {len(text): (0.0, ())}  # of the rest, by its start
+        for start in reversed(range(len(text))):
+            costs = {sound_ends[start]: _UNKNOWN_COST} if start in sound_ends else {}
+            for end in range(start + 1, min(start + self.longest, len(text)) + 1):
+                if plain[start:end] in self.costs and not f"{text} "[end - 1 : end + 1].isdigit():
+                    costs[end] = self.costs[plain[start:end]]
+            if options := [
+                (cost + best[end][0], end) for end, cost in costs.items() if end in best
+            ]:
+                cost, end = min(options)
+                best[start] = cost, (text[start:end], *best[end][1])
+        return best[0][1]
 
 
 class Splitter:
-    """Cuts typed text as a model's training sources were cut, given their symbols' counts."""
+    """Reads typed text as a model's training words were written, given their symbols' counts."""
 
     def __init__(self, unit: str, inventory: Mapping[str, int]) -> None:
-        self.unit = unit
-        self.inventory = inventory
+        self.unit, self.inventory = unit, inventory
         sounds = {} if unit in SENTENCE_UNITS else inventory
-        rarest_first = sorted(sounds, key=inventory.__getitem__)
-        self._spellings = {symbol.translate(_LOOK_ALIKES): symbol for symbol in rarest_first}
-        total = sum(sounds.values()) + 1
-        self._costs = {
-            plain: math.log(total / max(inventory[symbol], 1))
-            for plain, symbol in self._spellings.items()
+        plain = {s: s.translate(_LOOK_ALIKES) for s in sorted(sounds, key=inventory.__getitem__)}
+        self._spellings = {
+            p.translate(_LIGATURES).replace("\u0361", ""): s for s, p in plain.items()
         }
-        self._longest = max(map(len, self._costs), default=0)
+        self._spellings |= {p: s for s, p in plain.items()}
+        self._segment = _Segmenter({p: inventory[s] for p, s in self._spellings.items()})
+        self._alphabet = set("".join([*sounds, *self._spellings]))
+        self._has_syllables = any(map(_HANGUL.match, self._alphabet))
 
     def __call__(self, text: str) -> Word:
-        text = unicodedata.normalize("NFC", check_characters(text))
-        if self.unit == "tokens":
-            return check_length(tokenise(text))
-        word = cut(text, self.unit)
-        if self.unit == "segments" and (len(word) == 1 or any(map(self._is_unspaced, word))):
-            word = tuple(segment for part in word for segment in self._segment(part))
-        return self.known(check_length(word))
+        text = " ".join(unicodedata.normalize("NFC", check_characters(text)).split())
+        if self.unit in SENTENCE_UNITS:
+            return check_length(tokenise(text) if self.unit == "tokens" else cut(text, self.unit))
+        word = tuple(text if self.unit == "characters" else text.split())
+        if not all(map(self.inventory.__contains__, word)):
+            if not self._alphabet.issuperset(text.replace(" ", "")):
+                text = "".join(map(self._as_trained, text)).strip() or text
+            word = self.known(tuple(text) if self.unit == "characters" else self._cut_ipa(text))
+        return check_length(word)
 
     def known(self, word: Word) -> Word:
         """Spell an already cut word as training did: in NFC, and with `ɡ` for a typed `g`."""
@@ -111,28 +159,18 @@ class Splitter:
             return symbol
         return self._spellings.get(symbol.translate(_LOOK_ALIKES), symbol)
 
-    def _is_unspaced(self, part: str) -> bool:
-        return part not in self.inventory and is_unspaced(part)
+    def _as_trained(self, character: str) -> str:
+        if character.translate(_LOOK_ALIKES) in self._alphabet:
+            return character
+        if character.swapcase().translate(_LOOK_ALIKES) in self._alphabet:
+            return character.swapcase()
+        if self.unit == "characters":
+            return character if self._has_syllables else "".join(cut(character, self.unit))
+        if (tied := character.translate(_LIGATURES)) != character:
+            return "".join(map(self._as_trained, tied))
+        return "" if character in _OPTIONAL_MARKS else character
 
-    def _segment(self, text: str) -> Word:
-        """The likeliest cut into training's segments; Unicode's classes decide where none fits."""
-        if text in self.inventory:
-            return (text,)
-        plain = text.translate(_LOOK_ALIKES)
-        sound_ends = {sound.start(): sound.end() for sound in _SEGMENT.finditer(text)}
-        best: dict[int, tuple[float, Word]] = {len(text): (0.0, ())}  # of the rest, by its start
-        for start in reversed(range(len(text))):
-            sound_end = sound_ends.get(start)
-            costs = {sound_end: _UNKNOWN_COST} if sound_end else {}
-            for end in range(start + 1, min(start + self._longest, len(text)) + 1):
-                if plain[start:end] in self._costs and not _inside_number(text, end):
-                    costs[end] = self._costs[plain[start:end]]
-            options = [(cost + best[end][0], end) for end, cost in costs.items() if end in best]
-            if options:
-                cost, end = min(options)
-                best[start] = cost, (text[start:end], *best[end][1])
-        return best[0][1]
-
-
-def _inside_number(text: str, position: int) -> bool:
-    return position < len(text) and text[position - 1 : position + 1].isdigit()
+    def _cut_ipa(self, text: str) -> Word:
+        parts = text.split()
+        spaced = len(parts) > 1 and is_spaced(text)
+        return sum(((p,) if spaced and not is_run(p) else self._segment(p) for p in parts), ())

@@ -1,16 +1,19 @@
-"""CLDF word lists. pycldf says which file and column holds what; the table reader reads them."""
+"""CLDF word lists. pycldf reads the rows, as the metadata describes them."""
 
-from collections import Counter
+import csv
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from seq2seq.errors import InputError
-from seq2seq.readers.files import InputFile
-from seq2seq.readers.forms import WordList
+from seq2seq.readers.files import InputFile, Origin
+from seq2seq.readers.headers import SOUNDS, Line, find_columns
 from seq2seq.readers.layouts import read_long
-from seq2seq.readers.tables import Table
+from seq2seq.readers.tables import Sheet, tidy
+from seq2seq.readers.wordlist import WordList
 
-_PROPERTIES = {  # the form table's columns, by role
+_PROPERTIES = {  # of the form table's columns, by role
     "language": "languageReference",
     "concept": "parameterReference",
     "segments": "segments",
@@ -18,6 +21,7 @@ _PROPERTIES = {  # the form table's columns, by role
     "spelling": "value",
     "cognates": "cognatesetReference",
 }
+_JUDGEMENTS = "CognateTable"
 
 
 def find_metadata(folder: Path) -> Path:
@@ -26,78 +30,90 @@ def find_metadata(folder: Path) -> Path:
         paths = [path for path in sorted(folder.glob(pattern)) if path.name != "metadata.json"]
         if len(paths) > 1:
             names = ", ".join(path.name for path in paths)
-            raise InputError(f"{folder} holds several data sets. Give data.path one of: {names}")
+            raise InputError(f"{folder} holds several data sets. Name one of: {names}")
         if paths:
             return paths[0]
     raise InputError(f"{folder}: a folder, but without a CLDF metadata file (*-metadata.json)")
 
 
-def read_cldf(metadata: InputFile) -> WordList:
-    dataset = _Dataset(metadata)
-    table = dataset.table("FormTable")
-    if table is None:
-        raise metadata.error("this CLDF data set has no FormTable, so it is not a word list")
-    columns = {role: dataset.column(table, "FormTable", name) for role, name in _PROPERTIES.items()}
-    judgements = dataset.read("CognateTable", "formReference", "cognatesetReference")
-    if judgements:  # read each form's ID in the place of its set, and look that up below
-        columns["cognates"] = dataset.column(table, "FormTable", "id")
-    elif columns["cognates"] is None:
-        columns["cognates"] = table.find("Cognacy")
-    wordlist = read_long(table, columns)
+def read_cldf(path: Path, encoding: str, named: Mapping[str, str]) -> WordList:
+    dataset = _Dataset(path, encoding)
+    if dataset.schema.get("FormTable") is None:
+        raise InputError(f"{path}: this CLDF data set has no FormTable, so it is not a word list")
+    declared = {role: dataset.column("FormTable", name) for role, name in _PROPERTIES.items()}
+    header = [column.name for column in dataset.schema["FormTable"].tableSchema.columns]
+    runs = {declared["segments"], *(header[index] for index in find_columns(header, *SOUNDS))}
+    concept, identifier = declared["concept"], dataset.column("FormTable", "id")
+    file, rows = dataset.open("FormTable")
+    sets = defaultdict(list)
+    for form, name in dataset.read(_JUDGEMENTS, "formReference", "cognatesetReference"):
+        sets[form].append(name)
+    # Other formats call concepts by name, and the split must be the same.
+    parameters = dataset.read("ParameterTable", "id", "name")
+    counts = Counter(name for _, name in parameters)
+    concepts = {code: name for code, name in parameters if name and counts[name] == 1}
+
+    def lines() -> Iterator[Line]:
+        for line, row in rows:
+            codes = row.get(concept)
+            for code in codes if codes and isinstance(codes, list) else [codes]:
+                row[concept] = concepts.get(_text(code), code)
+                cells = [_text(row.get(name), " " if name in runs else ", ") for name in header]
+                yield line, [*cells, " ".join(sets.get(_text(row.get(identifier)), ()))]
+
+    declared["cognates"] = _JUDGEMENTS if sets else declared["cognates"]
+    wordlist = read_long(Sheet(file, 0, [*header, _JUDGEMENTS], lines()), named, declared)
     for code, *names in dataset.read("LanguageTable", "id", "name", "glottocode", "iso639P3code"):
         wordlist.names[code] = list(filter(None, names))
-    concepts, sets = _concept_names(dataset), {row[0]: row[1] for row in judgements}
-    for forms in wordlist.forms.values():
-        forms[:] = [
-            form._replace(
-                concept=concepts.get(form.concept, form.concept),
-                cognate_set=sets.get(form.cognate_set, "") if sets else form.cognate_set,
-            )
-            for form in forms
-        ]
-    wordlist.files = [*dataset.files, metadata]
+    wordlist.glosses.clear()  # a form's gloss is not its concept's
+    wordlist.files = [*dataset.files, dataset.metadata]
     return wordlist
 
 
-def _concept_names(dataset: "_Dataset") -> dict[str, str]:
-    """The unique names. Other formats call concepts by name, and the split must be the same."""
-    rows = dataset.read("ParameterTable", "id", "name")
-    counts = Counter(name for _, name in rows)
-    return {code: name for code, name in rows if name and counts[name] == 1}
+def _text(value: object, separator: str = " ") -> str:
+    values = value if isinstance(value, list) else [value]
+    return tidy(separator.join(str(each) for each in values if each is not None))
 
 
 class _Dataset:
     """A CLDF data set's tables, by component."""
 
-    def __init__(self, metadata: InputFile) -> None:
+    def __init__(self, path: Path, encoding: str) -> None:
         import pycldf
 
-        self.folder = Path(metadata.name).parent
-        self.encoding = metadata.encoding
-        self.files: list[InputFile] = []
+        self.metadata, self.encoding = InputFile(path), encoding
+        self.files: list[Origin] = []
+        list(self.metadata.lines())
         try:
-            self.schema: Any = pycldf.Dataset.from_metadata(Path(metadata.name))
+            self.schema: Any = pycldf.Dataset.from_metadata(path)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
-            raise metadata.error(f"this is not CLDF metadata ({error})") from None
+            raise self.metadata.error(f"this is not CLDF metadata ({error})") from None
 
-    def table(self, component: str) -> Table | None:
-        schema = self.schema.get(component)
-        if schema is None:
-            return None
-        path = self.folder / schema.url.string
+    def column(self, component: str, name: str) -> str:
+        return getattr(self.schema.get((component, name)), "name", "")
+
+    def open(self, component: str) -> tuple[InputFile, list[tuple[int, dict[str, Any]]]]:
+        from csvw import Dialect
+
+        table = self.schema[component]
+        table.dialect = dialect = table.dialect or self.schema.tablegroup.dialect or Dialect()
+        dialect.encoding = dialect.encoding if self.encoding == "utf-8" else self.encoding
+        for column in table.tableSchema.columns:  # a fault in a column that we ignore is no matter
+            column.datatype, column.required = None, False
+        path = self.metadata.path.parent / table.url.string
         zipped = Path(f"{path}.zip")
-        file = InputFile(zipped if zipped.exists() and not path.exists() else path, self.encoding)
+        file = InputFile(
+            zipped if zipped.exists() and not path.exists() else path, dialect.encoding
+        )
         self.files.append(file)
-        return Table(file, [column.name for column in schema.tableSchema.columns])
-
-    def column(self, table: Table, component: str, name: str) -> int | None:
-        column = self.schema.get((component, name))
-        return None if column is None else table.find(column.name)
+        list(file.lines())  # for its hash, limits and encoding
+        try:
+            return file, [row[1:] for row in table.iterdicts(with_metadata=True, fname=path)]
+        except (ValueError, IndexError, csv.Error) as error:
+            raise file.error(f"it does not fit its metadata ({error})") from None
 
     def read(self, component: str, *names: str) -> list[list[str]]:
         """These properties of each row; nothing where the data set lacks the table."""
-        table = self.table(component)
-        if table is None:
-            return []
-        columns = [self.column(table, component, name) for name in names]
-        return [["" if i is None else cells[i] for i in columns] for _, cells in table]
+        rows = [] if self.schema.get(component) is None else self.open(component)[1]
+        columns = [self.column(component, name) for name in names]
+        return [[_text(row.get(column)) for column in columns] for _, row in rows]

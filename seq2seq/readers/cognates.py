@@ -1,147 +1,206 @@
 """Cognate tables, as in SIGTYP 2022: a row per cognate set, a column per language, `?` to fill."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from pathlib import Path
 
-from seq2seq.data.examples import Corpus, Example, Prediction, Word
+from seq2seq.config.data import CognatesData
+from seq2seq.data.examples import Corpus, Example, Prediction
 from seq2seq.data.split import choose_share, drop_untrained
-from seq2seq.data.units import is_spaced, is_unspaced
-from seq2seq.errors import InputError
-from seq2seq.readers.files import InputFile, record_files
-from seq2seq.readers.forms import NO_WORD, first_word
-from seq2seq.readers.layouts import NOT_LANGUAGES, language_columns
-from seq2seq.readers.tables import Table, column_key
+from seq2seq.data.units import is_run, is_spaced
+from seq2seq.readers.cells import TO_PREDICT, Words, is_gap, read_column
+from seq2seq.readers.edictor import CognateSet, edictor_rows
+from seq2seq.readers.files import InputFile, Origin, record_files
+from seq2seq.readers.headers import column_key, find_columns, word_columns
+from seq2seq.readers.languages import load_wordlist
+from seq2seq.readers.layouts import is_long, read_long
+from seq2seq.readers.tables import Sheet
+from seq2seq.readers.wordlist import Form, WordList
 
-GAP = "?"
 DEV_FRACTION = 0.05  # of the rows
+_IPA_LETTER = re.compile("[ɐ-˿ŋθβχ⁰-⁹]")
 
 
-class CognateSet(NamedTuple):
-    line: int
-    name: str
-    words: dict[str, Word]
-    cells: list[str]
-
-
+@dataclass
 class CognateTable:
-    """A whole table. Given the training table, it calls the languages as that one does."""
-
-    def __init__(self, path: str, encoding: str, like: "CognateTable | None" = None) -> None:
-        self.file = InputFile(path, encoding)
-        table = Table(self.file, NOT_LANGUAGES)
-        self.header, self.header_line = table.header, table.header_line
-        rows = list(table)
-        texts = {
-            name: [cells[index] for _, cells in rows if cells[index] not in NO_WORD]
-            for index, name in enumerate(self.header)
-        }
-        spaced = is_spaced([text for name in self.header[1:] for text in texts[name]])
-        known = {column_key(name): name for name in like.columns} if like else {}
-        self.label, first = table.find("COGID"), self.header[0]
-        has_words = column_key(first) in known or (spaced and is_spaced(texts[first]))
-        if self.label is None and not has_words:
-            self.label = 0
-            self.file.remarks.append(f"took the column {first!r} for the rows' names")
-        self.columns: dict[str, int] = {}
-        for name, index in sorted(language_columns(table, self.label).items()):
-            if spaced and column_key(name) not in known and _are_remarks(texts[name]):
-                self.file.remarks.append(f"left out the column {name!r}: it is not spaced IPA")
-            else:
-                self.columns[known.get(column_key(name), name)] = index
-        self.sets = [self._cut(line, cells, spaced) for line, cells in rows]
-
-    def _cut(self, line: int, cells: list[str], spaced: bool) -> CognateSet:
-        words = {
-            language: self.file.cut(
-                first_word(self.file, line, cells[index]), line, "segments", spaced
-            )
-            for language, index in self.columns.items()
-            if cells[index] not in NO_WORD
-        }
-        name = line - self.header_line if self.label is None else cells[self.label]
-        return CognateSet(line, str(name), words, cells)
-
-    def gaps(self, languages: set[str]) -> Iterator[tuple[CognateSet, str]]:
-        """The cells to fill: each `?`, or in a table that has none, each cell without a word."""
-        marks = (GAP,) if any(GAP in row.cells for row in self.sets) else NO_WORD
-        for row in self.sets:
-            for language, index in self.columns.items():
-                if row.cells[index] not in marks:
-                    continue
-                if language in languages and not languages.isdisjoint(row.words):
-                    yield row, language
-                else:
-                    message = "left gaps open that have no trained language to fill them from or in"
-                    self.file.remark(message, row.line)
+    origins: list[Origin]  # the first holds the words
+    header: list[str]
+    label: int | None  # the column of the rows' names
+    columns: dict[str, int]  # by language
+    sets: list[CognateSet]
+    names: dict[str, str] = field(default_factory=dict)
 
 
-def _are_remarks(texts: list[str]) -> bool:
-    """Whether most of these cells hold a whole word where single segments should stand."""
-    return 2 * sum(any(map(is_unspaced, text.split())) for text in texts) > len(texts)
-
-
-def read_cognates(data: Mapping[str, Any]) -> Corpus:
+def read_cognates(data: CognatesData) -> Corpus:
     """Train on each filled cell given the rest of its row; test on the gaps."""
-    training = CognateTable(data["train"], data["encoding"])
-    corpus = _split_rows(training, data["split_seed"])
-    tables = [training]
-    if data["test"] is not None:
-        tables.append(CognateTable(data["test"], data["encoding"], training))
-    languages = {example.language for example in corpus.train}
-    for row, language in tables[-1].gaps(languages):
-        sources = {name: word for name, word in row.words.items() if name in languages}
-        corpus.test.append(Example(sources, (), language, {"row": row.name, "line": str(row.line)}))
-    if corpus.train and not corpus.test:
-        raise tables[-1].file.error(f"nothing to predict: mark cells of known languages with {GAP}")
-    corpus.outputs = partial(_result, tables[-1], data["test"] is None, corpus.test)
-    if data["solutions"] is not None:
-        tables.append(CognateTable(data["solutions"], data["encoding"], training))
-        corpus.test = _add_solutions(corpus.test, tables[-1])
-    return record_files(corpus, (table.file for table in tables))
-
-
-def _split_rows(table: CognateTable, seed: int) -> Corpus:
-    usable = [row for row in table.sets if len(row.words) > 1]
-    for row in table.sets:
+    assert data.train
+    training = _read(data.train, data, None)
+    paths = {"dev": data.dev, "test": data.test, "solutions": data.solutions}
+    given = {name: _read(path, data, training) for name, path in paths.items() if path}
+    usable = [row for row in training.sets if len(row.words) > 1]
+    for row in training.sets:
         if len(row.words) < 2:
-            table.file.skip(row.line, "fewer than two words to learn from")
-    contents = [str(sorted(row.words.values())) for row in usable]  # equal rows stay together
-    dev = choose_share(contents, DEV_FRACTION, seed)
-    corpus = Corpus([], [], [])
-    for row, content in zip(usable, contents, strict=True):
-        for language, word in row.words.items():
-            others = {name: other for name, other in row.words.items() if name != language}
-            example = Example(others, (word,), language, {"row": row.name})
-            (corpus.dev if content in dev else corpus.train).append(example)
-    drop_untrained(corpus, table.columns)
-    return corpus
+            training.origins[0].note("skipped 1 set: fewer than two words to learn from", row.line)
+    held = set() if data.dev else choose_share(map(_content, usable), DEV_FRACTION, data.split_seed)
+    dev = given["dev"].sets if data.dev else [row for row in usable if _content(row) in held]
+    train = _examples(row for row in usable if _content(row) not in held)
+    corpus = Corpus(train, _examples(dev), [], names=training.names)
+    drop_untrained(corpus, [*training.columns, *given.get("dev", training).columns])
+    asked = given.get("test", training)
+    corpus.test = list(_gaps(asked, {example.language for example in train}, data.all_gaps))
+    if train and not corpus.test:
+        raise asked.origins[0].error("nothing to predict: mark cells of known languages with ?")
+    corpus.outputs = partial(_outputs, training, asked, corpus.test)
+    if data.solutions:
+        corpus.test = _add_solutions(corpus.test, given["solutions"])
+    return record_files(
+        corpus, [it for table in (training, *given.values()) for it in table.origins]
+    )
+
+
+def _read(path: str, data: CognatesData, like: CognateTable | None) -> CognateTable:
+    """Given the training table, another one calls its languages and cuts its words alike."""
+    file, named = InputFile(path, data.encoding), data.columns.model_dump(exclude_none=True)
+    if file.path.is_dir() or file.path.suffix == ".json":
+        return _from_wordlist(load_wordlist(Path(file.name), data.encoding, data.columns))
+    sheet = Sheet.read(file, [*named.values(), *(like.columns if like else ())])
+    if named or is_long(sheet, named):
+        return _from_wordlist(read_long(sheet, named, {}))
+    rows, header = list(sheet), sheet.header
+    texts = [[it[i] for _, it in rows if not is_gap(it[i])] for i in range(len(header))]
+    spaced = [2 * sum(map(is_spaced, column)) > len(column) for column in texts]
+    known = {column_key(name): name for name in like.columns} if like else {}
+    label = next(iter(find_columns(header, "cognates")), None)
+    columns = {}
+    for index in sorted(word_columns(header), key=header.__getitem__):
+        name, column = header[index], texts[index]
+        is_language = column_key(name) in known or spaced[index]
+        is_language |= any(cells[index] == TO_PREDICT for _, cells in rows)
+        is_language |= any(map(_IPA_LETTER.search, column))
+        is_prose = 2 * sum(any(map(is_run, text.split())) for text in column) > len(column)
+        if not is_language and ((index == 0 and label is None) or (any(spaced) and is_prose)):
+            file.note(f"took the column {name!r} for names or remarks")
+        else:
+            columns[known.get(column_key(name), name)] = sheet.require(name)
+    label = 0 if label is None and 0 not in columns.values() else label
+    if not like:
+        file.note(f"read the columns {', '.join(columns)}")
+    concept = [*find_columns(header, "concept", "gloss"), label][0]
+    sets = []
+    for line, cells in rows:
+        name = str(line - sheet.header_line) if label is None else cells[label]
+        sets.append(CognateSet(line, name, name if concept is None else cells[concept], cells))
+    for language, index in columns.items():
+        seen = [it for row in like.sets for it in row.words.get(language, ())] if like else []
+        column_words = read_column(file, [(row.line, row.cells[index]) for row in sets], like=seen)
+        for row, words in zip(sets, column_words, strict=True):
+            row.words |= {language: words} if words else {}
+    return CognateTable([file], header, label, columns, sets)
+
+
+def _from_wordlist(wordlist: WordList) -> CognateTable:
+    """A row for each group of a concept's forms that cognate sets tie together."""
+    languages = sorted(wordlist.forms)
+    forms: list[tuple[str, Form, Words]] = [
+        (language, form, (word,))
+        for language in languages
+        for synonyms in wordlist.words(language).values()
+        for word, form in synonyms.items()
+    ]
+    if not any(form.cognate_sets for _, form, _ in forms):
+        message = (
+            "task=cognates needs cognate sets. Name their column as data.columns.cognates=NAME"
+        )
+        raise wordlist.files[0].error(message)
+    asked = [(name, it, ()) for name, it in wordlist.asked if it.cognate_sets and name in languages]
+    groups: dict[str, list[set[str]]] = defaultdict(list)
+    for _, form, _ in forms + asked:
+        own, others = form.cognate_sets, groups[form.concept]
+        joined = own.union(*(group for group in others if group & own))
+        groups[form.concept] = [group for group in others if not group & own] + [joined] * bool(own)
+    columns = {language: index for index, language in enumerate(languages, 2)}
+    rows: dict[tuple[str, str, str], CognateSet] = {}
+    for language, form, words in forms + asked:
+        own = form.cognate_sets
+        name = " ".join(sorted(next((it for it in groups[form.concept] if it & own), "0")))
+        key = form.concept, name, "" if own else f"{language} {words}"
+        if key not in rows:
+            cells = [name, form.concept, *("" for _ in languages)]
+            rows[key] = CognateSet(form.line, name, form.concept, cells)
+        if words := rows[key].words.get(language, ()) + words:
+            rows[key].words[language] = words
+        rows[key].cells[columns[language]] = ", ".join(map(" ".join, words)) or TO_PREDICT
+    sets = [rows[key] for key in sorted(rows)]
+    for row in sets if not asked else ():
+        for language, index in columns.items():
+            if row.name != "0" and row.concept not in wordlist.words(language):
+                row.cells[index] = TO_PREDICT
+    origins = [*wordlist.files, *map(wordlist.origins.__getitem__, languages)]
+    names = {code: name for code in languages if (name := wordlist.name(code))}
+    return CognateTable(origins, ["COGID", "CONCEPT", *languages], 0, columns, sets, names)
+
+
+def _content(row: CognateSet) -> str:
+    """Rows of equal words stay on one side of the split."""
+    return str(sorted(words[0] for words in row.words.values()))
+
+
+def _examples(rows: Iterable[CognateSet]) -> list[Example]:
+    return [
+        Example(others, words, language, {"row": row.name})
+        for row in rows
+        for language, words in row.words.items()
+        if (others := {name: them[0] for name, them in row.words.items() if name != language})
+    ]
+
+
+def _gaps(table: CognateTable, trained: set[str], all_gaps: bool) -> Iterator[Example]:
+    """The cells to fill: each `?`, or in a table that has none, each cell without a word."""
+    all_gaps |= not any(TO_PREDICT in row.cells for row in table.sets)
+    for number, row in enumerate(table.sets, 1):
+        sources = {name: words[0] for name, words in row.words.items() if name in trained}
+        for language, index in table.columns.items():
+            if row.cells[index] == TO_PREDICT or (all_gaps and language not in row.words):
+                if language in trained and sources:
+                    info = {"row": row.name, "line": str(row.line), "set": str(number)}
+                    yield Example(sources, (), language, info)
+                else:
+                    message = "left 1 gap open: no trained language to fill it from or in"
+                    table.origins[0].note(message, row.line)
 
 
 def _add_solutions(test: list[Example], solutions: CognateTable) -> list[Example]:
-    answers: dict[tuple[str, str], Word] = {}
+    answers: dict[tuple[str, str], Words] = {}
+    error = solutions.origins[0].error
     for row in solutions.sets:
-        for language, word in row.words.items():
-            if answers.setdefault((row.name, language), word) != word:
-                raise solutions.file.error(f"a second {language} solution for {row.name}", row.line)
-    try:
-        return [replace(e, targets=(answers[e.info["row"], e.language],)) for e in test]
-    except KeyError as error:
-        name, language = error.args[0]
-        raise InputError(f"{solutions.file.name}: no {language} solution for row {name}") from None
+        for language, words in row.words.items():
+            if answers.setdefault((row.name, language), words) != words:
+                raise error(f"a second {language} solution for {row.name}", row.line)
+    for example in test:
+        if (example.info["row"], example.language) not in answers:
+            raise error(f"no {example.language} solution for row {example.info['row']}")
+    return [replace(it, targets=answers[it.info["row"], it.language]) for it in test]
 
 
-def _result(
-    table: CognateTable, is_own: bool, test: list[Example], predictions: list[Prediction]
+def _outputs(
+    training: CognateTable, asked: CognateTable, test: list[Example], best: list[Prediction]
 ) -> dict[str, list[list[str]]]:
-    """The predictions in the shape of a solutions file, or in the user's own table."""
-    rows = {
-        str(row.line): [
-            c if is_own or i == table.label or c == GAP else "" for i, c in enumerate(row.cells)
+    """The predictions in the user's table or a solutions file's shape, and among all forms."""
+    filled: list[dict[str, Prediction]] = [{} for _ in asked.sets]
+    for example, prediction in zip(test, best, strict=True):
+        filled[int(example.info["set"]) - 1][example.language] = prediction
+    result = [asked.header]
+    for row, predictions in zip(asked.sets, filled, strict=True):
+        cells = [
+            cell if asked is training or index == asked.label or cell == TO_PREDICT else ""
+            for index, cell in enumerate(row.cells)
         ]
-        for row in table.sets
-    }
-    for example, prediction in zip(test, predictions, strict=True):
-        rows[example.info["line"]][table.columns[example.language]] = " ".join(prediction.word)
-    return {"result.tsv": [table.header, *rows.values()]}
+        for language, prediction in predictions.items():
+            cells[asked.columns[language]] = " ".join(prediction.word)
+        result.append(cells)
+    sets = list(zip(asked.sets, filled, strict=True))
+    sets[:0] = [] if asked is training else [(row, {}) for row in training.sets]
+    return {"result.tsv": result, "wordlist.tsv": edictor_rows(sets)}

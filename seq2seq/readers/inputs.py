@@ -2,24 +2,28 @@
 
 import math
 import sys
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, product
 from pathlib import Path
+from typing import IO
 
 from seq2seq.data.examples import Example, Word
-from seq2seq.data.units import SENTENCE_UNITS, Splitter
-from seq2seq.errors import InputError
-from seq2seq.readers.cognates import GAP
-from seq2seq.readers.files import InputFile
-from seq2seq.readers.forms import NO_WORD, first_word
-from seq2seq.readers.tables import TITLE_ROWS, Row, Table, column_key, read_rows
+from seq2seq.data.units import SENTENCE_UNITS, Splitter, join
+from seq2seq.readers.cells import TO_PREDICT, is_gap, read_typed
+from seq2seq.readers.files import InputFile, Origin, notes
+from seq2seq.readers.headers import SOUNDS, column_key, find_columns
+from seq2seq.readers.pairs import PairReader
+from seq2seq.readers.tables import Sheet, read_lines
 
-_COLUMN_NAMES = ("source", "src", "input", "segments", "tokens", "ipa", "word")
+_NAMED_SYMBOLS = 30
 
 
 class _Stream(InputFile):
     encoding_setting = "encoding"
     max_bytes = math.inf
+
+    def open(self) -> IO[bytes]:
+        return sys.stdin.buffer if self.name == "standard input" else self.path.open("rb")
 
 
 def read_inputs(
@@ -28,91 +32,106 @@ def read_inputs(
     source_languages: list[str],
     target_languages: list[str],
     encoding: str = "utf-8",
+    target_splitter: Splitter | None = None,
 ) -> Iterator[Example]:
-    """Yield the things to translate, then say on standard error what was skipped."""
-    file = _Stream(path, encoding)
+    """Yield the things to translate, then say on standard error what was skipped or changed.
+
+    With a `target_splitter`, the input has targets too, and each example has one of them.
+    """
+    file = _Stream(path or "standard input", encoding)
+    splitters = [splitter, target_splitter] if target_splitter else [splitter]
     if len(source_languages) == 1 and len(target_languages) == 1:
-        examples = _read_words(file, splitter, source_languages[0], target_languages[0])
+        examples = _read_words(file, splitters, source_languages[0], target_languages[0])
     else:
-        examples = _read_table(file, splitter, source_languages, target_languages)
-    first = next(examples, None)
-    if first is None:
-        cause = "there is nothing to translate" if file.notes else "empty"
-        raise file.error("\n".join([cause, *file.notes]))
-    yield first
-    yield from examples
-    for note in file.notes:
+        examples = _read_table(file, splitters, source_languages, target_languages)
+    example = None
+    for example in examples:
+        name_unknown(file, example.sources.values(), splitter)
+        if target_splitter:
+            name_unknown(file, example.targets, target_splitter)
+        yield example
+    if example is None:
+        cause = "there is nothing to translate" if file.counts else "empty"
+        raise file.error("\n".join([cause, *notes([file])]))
+    report([file])
+
+
+def name_unknown(origin: Origin, words: Iterable[Word], splitter: Splitter) -> None:
+    """Note the first few symbols that training never saw."""
+    for word in () if splitter.unit in SENTENCE_UNITS else words:
+        for symbol in word:
+            if symbol not in splitter.inventory and len(origin.counts) < _NAMED_SYMBOLS:
+                origin.note(f"the model does not know {symbol!r}")
+
+
+def report(origins: Iterable[Origin]) -> None:
+    for note in notes(origins):
         print(note, file=sys.stderr)
 
 
-def _read_words(file: InputFile, splitter: Splitter, source: str, target: str) -> Iterator[Example]:
-    """A word per line. Of several columns, the one that a header names is read, or the first."""
-    if file.path is None and sys.stdin.isatty():  # someone who types waits for each answer
-        rows: Iterator[Row] = ((n, [line.strip()]) for n, line in enumerate(file.lines(), 1))
-        head = []
-    else:
-        rows = read_rows(file, "\t" if splitter.unit in SENTENCE_UNITS else "\t;,")
-        head = list(islice(rows, TITLE_ROWS))
-    start, column = _find_column(head, source, splitter.unit)
-    for line, _ in head[:start]:
-        file.skip(line, "a header or title")
-    if any(len(cells) > 1 for _, cells in head):
-        file.remarks.append(f"translated column {column + 1} only")
-    for line, cells in chain(head[start:], rows):
-        if len(cells) > column and (text := cells[column].replace("\n", " ")):
-            yield Example({source: _cut(file, line, splitter, text)}, (), target, {"source": text})
-        else:
-            file.skip(line, "no source")
+def _read_words(
+    file: InputFile, splitters: list[Splitter], source: str, target: str
+) -> Iterator[Example]:
+    """A word or pair per line. Of several columns, those that a header names, or the first."""
+    units = [splitter.unit for splitter in splitters]
+    lines = read_lines(file, "\t;," if len(units) > 1 or units == ["segments"] else "\t")
+    head = list(islice(lines, 1))
+    lone = head[0][1] if units == ["segments"] and head and len(head[0][1]) == 1 else []
+    if find_columns(lone, "source", "form", *SOUNDS) and lone[0] not in ("form", "value"):
+        file.note("skipped 1 row: a header", head.pop()[0])
+    languages = [name * (name not in ("source", "target")) for name in (source, target)]
+    reader = PairReader(units, languages[: len(units)], None, strict=False)
+    for line, cells in reader.rows(file, chain(head, lines)):
+        words = read_typed(file, line, cells[0], splitters[0])
+        golds = read_typed(file, line, cells[1], splitters[1]) if len(units) > 1 else (None,)
+        if not words or not golds:
+            file.note("skipped 1 row: no word", line)
+        for word, gold in product(words, golds):
+            info = {"source": _shown(cells[0], word, words, units[0])}
+            if gold:
+                info["target"] = _shown(cells[1], gold, golds, units[1])
+            yield Example({source: word}, (gold,) if gold else (), target, info)
 
 
-def _find_column(head: list[Row], language: str, unit: str) -> tuple[int, int]:
-    """Where the words start, and their column. A name that could be an input is no header."""
-    for position, (_, cells) in enumerate(head):
-        keys = [column_key(cell) if " " not in cell else "" for cell in cells]
-        if len(cells) > 1 and (position == 0 or len(head[0][1]) < len(cells)):
-            names = (column_key(language), *(_COLUMN_NAMES if unit == "segments" else ["source"]))
-        else:
-            names = _COLUMN_NAMES if unit == "segments" and position == 0 else ()
-        for name in names:
-            if name in keys:
-                return position + 1, keys.index(name)
-    return 0, 0
+def _shown(cell: str, word: Word, alternatives: tuple[object, ...], unit: str) -> str:
+    return cell.replace("\n", " ") if len(alternatives) == 1 else join(word, unit)
 
 
 def _read_table(
-    file: InputFile, splitter: Splitter, sources: list[str], targets: list[str]
+    file: InputFile, splitters: list[Splitter], sources: list[str], targets: list[str]
 ) -> Iterator[Example]:
     """A column per language. With several targets, each `?` is filled, or else each empty cell."""
-    table = Table(file, sources)
-    columns = {name: i for name in (*sources, *targets) if (i := table.find(name)) is not None}
-    if columns.keys().isdisjoint(sources):
-        message = f"this model needs a table whose header names some of: {', '.join(sources)}"
-        raise file.error(message, table.header_line)
+    sheet = Sheet.read(file, [*sources, *targets])
+    keys = set(map(column_key, sheet.header))
+    columns = {it: sheet.require(it) for it in (*sources, *targets) if column_key(it) in keys}
+    for names in [sources, targets][: len(splitters)]:
+        if columns.keys().isdisjoint(names):
+            message = f"this model needs a table whose header names some of: {', '.join(names)}"
+            raise file.error(message, sheet.header_line)
     if absent := [name for name in sources if name not in columns]:
-        print(f"{file.name}: no column for {', '.join(absent)}", file=sys.stderr)
-    for line, cells in table:
-        row = {name: cells[index] for name, index in columns.items()}
-        texts = {
-            name: first_word(file, line, row[name])
-            for name in sources
-            if row.get(name, "") not in NO_WORD
-        }
-        words = {name: _cut(file, line, splitter, text) for name, text in texts.items()}
-        marks = (GAP,) if GAP in cells else NO_WORD
-        gaps = [name for name, text in row.items() if name in targets and text in marks]
-        wanted = targets if len(targets) == 1 else gaps
-        if not words or not wanted:
-            no_gap = f"no {GAP} in a column of a language to predict"
-            file.skip(line, no_gap if words else "no source word")
-            continue
+        file.note(f"no column for {', '.join(absent)}")
+    for line, cells in sheet:
+        row = {name: cells[index].replace("\n", ", ") for name, index in columns.items()}
+        found = {it: read_typed(file, line, row.get(it, ""), splitters[0]) for it in sources}
         label = str(line) if 0 in columns.values() else cells[0].replace("\n", " ")
-        info = {"source": " | ".join(texts.values()), "row": label}
-        for target in wanted:
-            yield Example(words, (), target, info)
-
-
-def _cut(file: InputFile, line: int, splitter: Splitter, text: str) -> Word:
-    try:
-        return splitter(text)
-    except InputError as error:
-        raise file.error(str(error), line) from None
+        wanted: list[tuple[str, Word]] = []
+        for name in targets:
+            cell = row.get(name, "")
+            if len(splitters) > 1:
+                wanted += [(name, gold) for gold in read_typed(file, line, cell, splitters[1])]
+            elif (
+                len(targets) == 1
+                or cell == TO_PREDICT
+                or (name in row and is_gap(cell) and TO_PREDICT not in cells)
+            ):
+                wanted.append((name, ()))
+        if not wanted:
+            file.note("skipped 1 row: no ? in a column to predict", line)
+        for target, gold in wanted:
+            words = {name: them[0] for name, them in found.items() if them and name != target}
+            info = {"source": " | ".join(map(row.__getitem__, words)), "row": label}
+            if words:
+                info |= {"target": join(gold, splitters[1].unit)} if gold else {}
+                yield Example(words, (gold,) if gold else (), target, info)
+            else:
+                file.note("skipped 1 row: no word", line)

@@ -5,108 +5,102 @@ from collections.abc import Mapping
 from operator import itemgetter
 from pathlib import Path
 
-from seq2seq.data.units import segment_ipa
+from seq2seq.readers.cells import TO_PREDICT, is_gap
 from seq2seq.readers.files import InputFile
-from seq2seq.readers.forms import NO_WORD, Form, WordList
-from seq2seq.readers.tables import Table, column_key
-
-COLUMN_NAMES = {  # by what the column holds, the likeliest first
-    "language": ("Language_ID", "Doculect", "Language", "Taxon", "Taxa", "Variety"),
-    "concept": ("Concept_ID", "Parameter_ID", "Concept", "Meaning", "Gloss"),
-    "segments": ("Tokens", "Segments"),
-    "form": ("IPA", "Form", "Transcription", "Word", "Value"),
-    "spelling": ("Word_Form", "Orthography", "Spelling"),
-    "cognates": ("COGID", "Cognateset_ID", "Cognacy", "COGIDS"),
-    "gloss": ("Gloss",),
-}
-_REMARKS = ("ID", "Number", "Note", "Notes", "Comment", "Comments", "Concepticon_ID")
-NOT_LANGUAGES = (*COLUMN_NAMES["concept"], *COLUMN_NAMES["cognates"], *_REMARKS)
-_INDONESIAN = "id"  # a language, unlike `ID`
-
-Columns = Mapping[str, int | None]
+from seq2seq.readers.headers import LETTERS, SOUNDS, find_columns, word_columns
+from seq2seq.readers.tables import Sheet
+from seq2seq.readers.wordlist import Form, WordList
 
 
-def read_table(file: InputFile, named: Mapping[str, str]) -> WordList:
-    """Read a long or a wide table. `named` has the columns that the user named, by role."""
-    expected = [name for names in COLUMN_NAMES.values() for name in names]
-    table = Table(file, [*expected, *named.values()])
-    columns = {
-        role: table.require(named[role]) if role in named else table.find(*names)
-        for role, names in COLUMN_NAMES.items()
-    }
-    if "form" in named:
-        columns["segments"] = None
-    has_words = columns["segments"] is not None or columns["form"] is not None
-    if columns["language"] is None and not (has_words and columns["concept"] is not None):
-        return _read_wide(table, columns)
-    for role in ("language", "concept") if has_words else ("form",):
-        if columns[role] is None:
-            table.require(*COLUMN_NAMES[role], hint=f"Name it as data.columns.{role}=NAME")
-    wordlist = read_long(table, columns)
+def is_long(sheet: Sheet, named: Mapping[str, str]) -> bool:
+    has_words = "form" in named or find_columns(sheet.header, "segments", "sounds", "form")
+    has_concepts = "concept" in named or find_columns(sheet.header, "concept", "gloss")
+    has_languages = "language" in named or find_columns(sheet.header, "language")
+    return bool(has_languages or (has_words and has_concepts))
+
+
+def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str]) -> WordList:
+    """Read a row per form. The user has `named` the columns of some roles, or the file has."""
+
+    def columns(role: str, *others: str) -> list[int]:
+        if role in named:
+            return [sheet.require(named[role])]
+        found = [sheet.header[index] for index in find_columns(sheet.header, role, *others)]
+        return [sheet.require(name) for name in [declared.get(role), *found] if name]
+
+    sounds = columns("form") if "form" in named else list(dict.fromkeys(columns(*SOUNDS)))
+    plain = [] if "form" in named else columns("form", *LETTERS)
+    languages, concepts = columns("language"), columns("concept", "gloss")
+    for role, found in {"form": sounds + plain, "language": languages, "concept": concepts}.items():
+        if not found:
+            message = f"no column of {role}s among: {', '.join(sheet.header)}"
+            raise sheet.file.error(
+                f"{message}. Name it as data.columns.{role}=NAME", sheet.header_line
+            )
+    roles = languages, concepts, columns("spelling"), columns("cognates"), columns("gloss")
+    pick, texts = itemgetter(*([*found, -1][0] for found in roles)), sounds + plain
+    wordlist = WordList([sheet.file], segmented=texts[0] in columns("segments"))
+    for line, cells in sheet:
+        cells.append("")  # stands for every absent column
+        language, concept, spelling, judgement, gloss = pick(cells)
+        index = texts[0]
+        if is_missing := is_gap(cells[index]):
+            index = next((other for other in texts if not is_gap(cells[other])), index)
+        form = Form(
+            line, sys.intern(concept), cells[index], sheet.header[index], spelling, judgement
+        )
+        if not language or not concept:
+            sheet.file.note("skipped 1 row: no language or no concept", line)
+        elif is_missing and is_gap(form.text):
+            sheet.file.note("skipped 1 row: no word", line)
+            if TO_PREDICT in (cells[other] for other in texts):
+                wordlist.asked.append((language, form))
+        else:
+            (wordlist.forms if index in sounds else wordlist.spelled)[language].append(form)
+            if gloss and gloss != concept:
+                wordlist.glosses[concept] = gloss
+    if not wordlist.forms:  # the file has no other words than those
+        wordlist.forms, wordlist.spelled = wordlist.spelled, wordlist.forms
+    for form in sorted(form for forms in wordlist.spelled.values() for form in forms):
+        sheet.file.note(f"skipped 1 row: a {form.column} but no sounds", form.line)
     _add_northeuralex_names(wordlist)
     return wordlist
 
 
-def read_long(table: Table, columns: Columns) -> WordList:
-    """Read a row per form, given the column of each role in `COLUMN_NAMES` that has one."""
-    wordlist = WordList([table.file])
-    pick = itemgetter(*(-1 if (i := columns.get(role)) is None else i for role in COLUMN_NAMES))
-    is_segmented = columns.get("segments") is not None
-    for line, cells in table:
-        cells.append("")  # stands for every absent column
-        language, concept, segments, form, spelling, cognate_set, gloss = pick(cells)
-        text = segments or (" ".join(segment_ipa(form)) if is_segmented else form)
-        if not language or not concept:
-            table.file.skip(line, "no language or no concept")
-        elif text in NO_WORD:
-            table.file.skip(line, "no word")
-        else:
-            concept = sys.intern(concept)
-            wordlist.forms[language].append(Form(line, concept, text, spelling, cognate_set))
-            if gloss and gloss != concept:
-                wordlist.glosses[concept] = gloss
-    return wordlist
-
-
-def language_columns(table: Table, label: int | None) -> dict[str, int]:
-    """The columns of a wide table that hold words, beside the one that labels the rows."""
-    others = {column_key(name) for name in NOT_LANGUAGES}
-    return {
-        name: table.require(name)
-        for index, name in enumerate(table.header)
-        if name and index != label and (column_key(name) not in others or name == _INDONESIAN)
-    }
-
-
-def _read_wide(table: Table, columns: Columns) -> WordList:
-    wordlist = WordList([table.file])
-    label, gloss = columns["concept"] or 0, columns["gloss"]
-    languages = language_columns(table, label)
-    for line, cells in table:
-        words = {name: cells[i] for name, i in languages.items() if cells[i] not in NO_WORD}
-        if not cells[label] or not words:
-            table.file.skip(line, "no concept or no word")
+def read_wide(sheet: Sheet, named: Mapping[str, str]) -> WordList:
+    """Read a row per concept."""
+    for role in named.keys() - {"concept"}:
+        raise sheet.file.error(f"data.columns.{role} needs a table with a row per form")
+    wordlist = WordList([sheet.file])
+    label = [*find_columns(sheet.header, "concept", "gloss"), 0][0]
+    label = sheet.require(named["concept"]) if named else label
+    glosses = [index for index in find_columns(sheet.header, "gloss") if index != label]
+    names = [sheet.header[index] for index in word_columns(sheet.header) if index != label]
+    languages = {name: sheet.require(name) for name in names}
+    for line, cells in sheet:
+        texts = {name: cells[i] for name, i in languages.items() if not is_gap(cells[i])}
+        if not cells[label] or not texts:
+            sheet.file.note("skipped 1 row: no concept or no word", line)
             continue
-        for language, text in words.items():
-            wordlist.forms[language].append(Form(line, cells[label], text))
-        if gloss is not None and gloss != label:
-            wordlist.glosses[cells[label]] = cells[gloss]
+        for language, text in texts.items():
+            wordlist.forms[language].append(Form(line, cells[label], text, language))
+        if glosses:
+            wordlist.glosses[cells[label]] = cells[glosses[0]]
     return wordlist
 
 
 def _add_northeuralex_names(wordlist: WordList) -> None:
     """Take names and glosses from the files that NorthEuraLex publishes beside its forms."""
-    languages = _beside(wordlist, "language-data.tsv", "iso_code", "name", "glotto_code")
-    wordlist.names |= {code: list(filter(None, names)) for code, *names in languages}
-    concepts = _beside(wordlist, "concept-data.tsv", "id_nelex", "gloss_en")
-    wordlist.glosses |= {row[0]: row[1] for row in concepts}
-
-
-def _beside(wordlist: WordList, ending: str, *names: str) -> list[list[str]]:
     prefix, found, _ = wordlist.files[0].name.rpartition("forms.tsv")
-    if not found or not Path(prefix + ending).is_file():
-        return []
-    table = Table(InputFile(prefix + ending), names)
-    wordlist.files.append(table.file)
-    columns = [table.require(name) for name in names]
-    return [[cells[column] for column in columns] for _, cells in table]
+
+    def beside(ending: str, *names: str) -> list[list[str]]:
+        if not found or not Path(prefix + ending).is_file():
+            return []
+        sheet = Sheet.read(InputFile(prefix + ending), names)
+        wordlist.files.append(sheet.file)
+        columns = [sheet.require(name) for name in names]
+        return [[cells[column] for column in columns] for _, cells in sheet]
+
+    languages = beside("language-data.tsv", "iso_code", "name", "glotto_code")
+    wordlist.names |= {code: list(filter(None, names)) for code, *names in languages}
+    wordlist.glosses |= {it[0]: it[1] for it in beside("concept-data.tsv", "id_nelex", "gloss_en")}

@@ -1,14 +1,15 @@
 """English-French sentences: a Multi30k folder, or one file of pairs as Tatoeba exports it."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+from seq2seq.config.data import SentencesData
 from seq2seq.data.examples import Corpus, Example
 from seq2seq.data.split import DEV_FRACTION, FOLDS, hold_out, merge_synonyms, source_key
 from seq2seq.errors import InputError
+from seq2seq.readers.cells import read_column
+from seq2seq.readers.download import fetch
 from seq2seq.readers.files import InputFile, record_files
-from seq2seq.readers.pairs import read_pair_file
+from seq2seq.readers.pairs import PairReader
 
 MULTI30K_URL = (
     "https://raw.githubusercontent.com/multi30k/dataset/"
@@ -26,22 +27,22 @@ MAX_HELD_OUT = 1_000  # sources in a dev or test set that we make, so that decod
 _SPLIT_PREFIXES = (("train",), ("val", "dev"), ("test_2016_flickr", "test"))
 
 
-def read_sentences(data: Mapping[str, Any]) -> Corpus:
-    path = _download_multi30k() if data["path"] is None else Path(str(data["path"])).expanduser()
+def read_sentences(data: SentencesData) -> Corpus:
+    path = _download_multi30k() if data.path is None else Path(data.path).expanduser()
     if path.is_dir():
-        return _read_folder(path, data["encoding"])
-    file = InputFile(path, data["encoding"])
-    examples = read_pair_file(file, "words", "words", data["header"], en_fr=True)
+        return _read_folder(path, data.encoding)
+    file = InputFile(path, data.encoding)
+    examples = PairReader(["words"] * 2, ["English", "French"], data.header, strict=False).read(
+        file
+    )
     most = MAX_HELD_OUT / len(set(map(source_key, examples)))
-    rest, test = hold_out(examples, min(1 / FOLDS, most), data["split_seed"])
-    train, dev = hold_out(rest, min(DEV_FRACTION, most), data["split_seed"])
+    rest, test = hold_out(examples, min(1 / FOLDS, most), data.split_seed)
+    train, dev = hold_out(rest, min(DEV_FRACTION, most), data.split_seed)
     corpus = Corpus(train, merge_synonyms(dev), merge_synonyms(test), "words", "words")
     return record_files(corpus, [file])
 
 
 def _download_multi30k() -> Path:
-    from seq2seq.readers.download import fetch
-
     for name, pinned in MULTI30K_SHA256.items():
         path = fetch(f"multi30k/{name}", [f"{MULTI30K_URL}/{name}"], pinned)
     return path.parent
@@ -55,7 +56,7 @@ def _read_folder(folder: Path, encoding: str) -> Corpus:
     unit = "tokens" if ".tok." in Path(files[0][0].name).name else "words"
     train, dev, test = (_read_parallel(english, french, unit) for english, french in files)
     corpus = Corpus(train, dev, test, unit, unit)
-    return record_files(corpus, (file for pair in files for file in pair))
+    return record_files(corpus, [file for pair in files for file in pair])
 
 
 def _find(folder: Path, prefixes: tuple[str, ...], language: str) -> Path:
@@ -70,14 +71,17 @@ def _find(folder: Path, prefixes: tuple[str, ...], language: str) -> Path:
 
 
 def _read_parallel(english: InputFile, french: InputFile, unit: str) -> list[Example]:
-    sources, targets = ("".join(file.lines()).rstrip().split("\n") for file in (english, french))
+    texts = ["".join(file.lines()).rstrip().split("\n") for file in (english, french)]
+    sources, targets = (
+        read_column(file, list(enumerate(map(str.strip, lines), 1)), unit)
+        for file, lines in zip((english, french), texts, strict=True)
+    )
     if len(sources) != len(targets):
         raise english.error(f"{len(sources):,} lines, but {french.name} has {len(targets):,}")
     examples = []
-    for line, texts in enumerate(zip(sources, targets, strict=True), 1):
-        source, target = english.cut(texts[0], line, unit), french.cut(texts[1], line, unit)
-        if source and target:
-            examples.append(Example({"source": source}, (target,)))
+    for line, (source, golds) in enumerate(zip(sources, targets, strict=True), 1):
+        if source and golds:
+            examples.append(Example({"source": source[0]}, golds))
         else:
-            english.skip(line, "empty in one language or both")
+            english.note("skipped 1 row: empty in one language or both", line)
     return examples

@@ -1,29 +1,21 @@
 """From a config to a corpus: which reader serves which task."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from seq2seq.config.data import Data, WordListData
+from seq2seq.config.data import CognatesData, Data, PairsData, SentencesData, ToyData, WordListData
 from seq2seq.data.examples import Corpus
 from seq2seq.data.limits import MIN_TRAINING_EXAMPLES
 from seq2seq.errors import InputError
 from seq2seq.readers.cognates import read_cognates
+from seq2seq.readers.download import fetch, git_blob_sha1
+from seq2seq.readers.headers import language_names
+from seq2seq.readers.languages import describe, load_wordlist, pair_words
 from seq2seq.readers.pairs import read_pairs
 from seq2seq.readers.sentences import read_sentences
 from seq2seq.readers.toy import make_reversals
-from seq2seq.readers.wordlist import WordList, load_wordlist, pair_words, shared_concepts
-
-Config = Mapping[str, Any]
-
-READERS: dict[str, Callable[[Config], Corpus]] = {
-    "pairs": read_pairs,
-    "toy_reverse": make_reversals,
-    "en_fr": read_sentences,
-    "cognates": read_cognates,
-}
-WORDLIST_TASKS = ("sample", "northeuralex", "wordlist")
-_REQUIRED = {"wordlist": "path", "pairs": "train", "cognates": "train"}
+from seq2seq.readers.wordlist import WordList
 
 NORTHEURALEX_URLS = (
     "https://raw.githubusercontent.com/lexibank/northeuralex/"
@@ -35,14 +27,19 @@ NORTHEURALEX_BLOB = "47a1865fef70771a0cbeeaec7ef278e7d800b741"
 
 def read_corpus(task: str, data: Data, sources: list[str], target: str | None) -> Corpus:
     """Read and split a task's data."""
-    if task in _REQUIRED and getattr(data, _REQUIRED[task]) is None:
-        raise InputError(f"task={task} needs data.{_REQUIRED[task]}=FILE")
-    if task in WORDLIST_TASKS:
-        wordlist = _read_wordlist(task, data)
-        corpus = pair_words(wordlist, sources, target, data.model_dump())
-        corpus.names = {code: name for code in wordlist.forms if (name := wordlist.name(code))}
-    else:
-        corpus = READERS[task](data.model_dump())
+    match data:
+        case PairsData(train=None | "") | CognatesData(train=None | ""):
+            raise InputError(f"task={task} needs data.train=FILE")
+        case PairsData():
+            corpus = read_pairs(data, sources, target)
+        case CognatesData():
+            corpus = read_cognates(data)
+        case SentencesData():
+            corpus = read_sentences(data)
+        case ToyData():
+            corpus = make_reversals(data)
+        case WordListData():
+            corpus = pair_words(_read_wordlist(task, data), data, sources, target)
     if len(corpus.train) < MIN_TRAINING_EXAMPLES or not corpus.dev or not corpus.test:
         raise InputError(
             f"Too few pairs in {next(iter(corpus.hashes), task)}: {len(corpus.train)} for "
@@ -59,9 +56,7 @@ def list_languages(task: str, data: Data) -> list[str]:
 
 def describe_languages(task: str, data: Data, source: str | None) -> list[list[str]]:
     """A row for each language of a word list, under a header."""
-    rows = shared_concepts(_read_wordlist(task, data), source)
-    header = ["language", "name", "shared_concepts" if source else "concepts"]
-    return [header, *([code, name, str(count)] for code, name, count in rows)]
+    return describe(_read_wordlist(task, data), source)
 
 
 def _read_wordlist(task: str, data: Data) -> WordList:
@@ -70,15 +65,21 @@ def _read_wordlist(task: str, data: Data) -> WordList:
     if data.path is not None:
         path = Path(data.path).expanduser()
     elif task == "northeuralex":
-        path = _download_northeuralex()
+        name = "northeuralex-0.9-forms.tsv"
+        path = fetch(name, NORTHEURALEX_URLS, NORTHEURALEX_BLOB, git_blob_sha1)
     elif task == "sample":
-        path = _sample()
+        packed = Path(__file__).parents[1] / "sample" / "sample-forms.tsv"
+        path = packed if packed.exists() else packed.parents[2] / "data" / packed.name
     else:
         raise InputError("Name the word list as data.path=FILE")
-    return load_wordlist(path, data.encoding, data.columns.model_dump())
+    wordlist = load_wordlist(path, data.encoding, data.columns)
+    if task != "wordlist" and not wordlist.names:  # these two lists go by ISO codes
+        names = language_names()
+        wordlist.names = {code: [names[code]] for code in wordlist.forms if code in names}
+    return wordlist
 
 
-def languages(config: Config) -> tuple[list[str], str | None]:
+def languages(config: Mapping[str, Any]) -> tuple[list[str], str | None]:
     """The source languages and the target, as typed. `source` and `target` win over `pair`."""
     source, target = config.get("source"), config.get("target")
     if config.get("pair") is not None and (source is None or target is None):
@@ -92,15 +93,3 @@ def languages(config: Config) -> tuple[list[str], str | None]:
         target = halves[1] if target is None else target
     sources = [] if source is None else source if isinstance(source, list | tuple) else [source]
     return [str(name) for name in sources], None if target is None else str(target)
-
-
-def _sample() -> Path:
-    package = Path(__file__).parents[1]
-    packed = package / "sample" / "sample-forms.tsv"
-    return packed if packed.exists() else package.parent / "data" / packed.name
-
-
-def _download_northeuralex() -> Path:
-    from seq2seq.readers.download import fetch, git_blob_sha1
-
-    return fetch("northeuralex-0.9-forms.tsv", NORTHEURALEX_URLS, NORTHEURALEX_BLOB, git_blob_sha1)

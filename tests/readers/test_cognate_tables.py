@@ -48,10 +48,3 @@ def test_a_language_that_only_dev_rows_have_is_left_out(read, write, words, file
     for corpus in corpora:
         trained = {example.language for example in corpus.train}
         assert all({e.language, *e.sources} <= trained for e in corpus.dev)
-
-
-def test_of_a_cells_synonyms_the_first_is_read(read, write, files):
-    test = write("test.tsv", [HEADER, ["1", "?", "m u, n u", ""]])
-    corpus = read("cognates", train=files["train"], test=test)
-    assert corpus.test[0].sources == {"b": ("m", "u")}
-    assert "first of a cell's synonyms (first on line 2)" in corpus.notes[0]

@@ -50,7 +50,7 @@ def test_a_file_is_fetched_once_and_again_if_damaged(server):
 def test_a_failed_download_leaves_nothing_and_says_what_to_do(server, cache, fault):
     with pytest.raises(InputError, match=rf"{server.url}/{fault}.*data\.path="):
         download.fetch("file", [f"{server.url}/{fault}"], SHA256)
-    assert not cache.exists()
+    assert not list(cache.iterdir())
 
 
 def test_the_blob_hash_is_gits():

@@ -1,5 +1,8 @@
+import gzip
+
 import pytest
 
+from seq2seq.data.units import Splitter
 from seq2seq.errors import InputError
 
 
@@ -17,11 +20,18 @@ def pairs(words):
 
 
 def test_given_splits_are_whole_and_in_order(read, write, pairs):
-    test = [["nan", "null"], pairs[0], pairs[0], ['" a', 'b "'], ["aɪ", "ts"], [pairs[0][0], "m u"]]
+    test = [
+        ["n a n", "n u"],
+        pairs[0],
+        pairs[0],
+        ['" a', 'b "'],
+        ["aɪ", "ts"],
+        [pairs[0][0], "m u"],
+    ]
     files = {"train": pairs[:40], "dev": pairs[40:], "test": test}
     corpus = read("pairs", **{name: write(name, rows) for name, rows in files.items()})
     assert [texts(corpus.train), texts(corpus.dev), texts(corpus.test)] == list(files.values())
-    assert corpus.notes == []
+    assert corpus.notes == ["Test pairs scored as given, although training has them too: 2"]
 
 
 def test_a_made_split_keeps_a_source_on_one_side_with_all_its_golds(read, write, pairs):
@@ -48,10 +58,10 @@ def test_a_header_is_skipped_and_reported(read, write, pairs, header):
     test = write("test.tsv", [header, *pairs, ["a n"]])
     corpus = read("pairs", train=write("train.tsv", pairs), test=test)
     assert texts(corpus.test) == pairs
-    assert corpus.notes == [
-        f"{test}: skipped 1 row: a header or title (line 1)",
-        f"{test}: skipped 1 row: no source or no target (line 52)",
-    ]
+    assert corpus.notes[0] == (
+        f"{test}: by its header, read {header[0]} as the source of {header[1]}; "
+        "skipped 1 row: no source or no target (line 52)"
+    )
 
 
 def test_numbered_rows_need_a_header(read, write, pairs):
@@ -98,7 +108,7 @@ def test_toy_targets_reverse_the_start_of_unseen_sequences(read):
         first, second, third, _, _, _ = example.sources["source"]
         assert example.targets == ((third, second, first),)
     assert {int(n) for source in sources(corpus.train) for n in source} == set(range(1, 51))
-    with pytest.raises(InputError, match="allow only 64"):
+    with pytest.raises(ValueError, match="allow only 64"):
         read("toy_reverse", max_value=2)
 
 
@@ -119,3 +129,12 @@ def test_english_is_found_by_a_header_or_behind_tatoebas_numbers(read, write, pa
 def test_a_quoted_cell_may_hold_a_tab(read, write, pairs):
     path = write("p.tsv", [['"a\tn"', "m u"], ['"t u"', '"k\tu"'], *pairs])
     assert texts(read("pairs", train=path, test=path).test[:2]) == [["a n", "m u"], ["t u", "k u"]]
+
+
+def test_tokenising_agrees_with_multi30k(real_data):
+    splitter = Splitter("tokens", {})
+    raw = gzip.decompress((real_data / "multi30k/raw/val.en.gz").read_bytes()).decode().splitlines()
+    published = (real_data / "multi30k/tok/val.lc.norm.tok.en").read_text("utf-8").splitlines()
+    tokens = [tuple(line.split()) for line in published]
+    assert list(map(splitter, published)) == tokens
+    assert sum(splitter(line) == gold for line, gold in zip(raw, tokens, strict=True)) > 1005

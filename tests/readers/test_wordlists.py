@@ -4,9 +4,9 @@ import openpyxl
 import pycldf
 import pytest
 
+from seq2seq.config.data import Columns
 from seq2seq.errors import InputError
-from seq2seq.readers.tasks import languages
-from seq2seq.readers.wordlist import load_wordlist, shared_concepts
+from seq2seq.readers.languages import describe, load_wordlist
 
 LANGUAGES = ["no", "nan", "Ívrit"]
 HEADER = ["concept", *LANGUAGES]
@@ -96,7 +96,7 @@ def test_synonyms_and_missing_sources(read, write, words):
     assert [example.sources for example in found] == [{"no": ("a", "n")}, {"no": ("u", "n")}]
     assert {example.targets for example in found} == {(("a", "m"), ("i", "m"))}
     assert "concept 1" not in concepts(examples)
-    assert corpus.notes == ["Concepts left out because one side lacks a word: 1"]
+    assert corpus.notes[1:] == ["Concepts left out because one side lacks a word: 1"]
 
 
 def test_a_test_pair_that_training_has_is_not_scored(read, write, words):
@@ -105,7 +105,7 @@ def test_a_test_pair_that_training_has_is_not_scored(read, write, words):
     rows[before.test[0].info["concept"]][1:] = rows[before.train[0].info["concept"]][1:]
     after = read("wordlist", "pair=no-nan", path=write("leak.tsv", [HEADER, *words]))
     assert after.test == before.test[1:]
-    assert after.notes == ["Test pairs left out because training has them too: 1"]
+    assert after.notes[1:] == ["Test pairs left out because training has them too: 1"]
 
 
 def test_pairs_can_be_limited_to_marked_cognates(read, write, words):
@@ -130,7 +130,9 @@ def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
     corpus = read("northeuralex", "source=german", "target=nld", path=path)
     info = {"gloss": "eye", "source_spelling": '"a', "target_spelling": "nan"}
     assert info.items() < corpus.test[0].info.items()
-    assert corpus.notes == [f"{path}: skipped 1 row: no word (line 2)"]
+    assert corpus.notes == [
+        f"{path}: read the column IPA; skipped 1 row: a Word_Form but no sounds (line 2)"
+    ]
     assert len(corpus.hashes) == 3
     with pytest.raises(InputError, match=r"Did you mean deu \(German\)"):
         read("northeuralex", "source=Germn", "target=nld", path=path)
@@ -138,19 +140,22 @@ def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
         read("northeuralex", "pair=German-deu", path=path)
 
 
-def test_languages_are_listed_with_their_shared_concepts(write):
-    path = write("w.csv", "concept,a,b,c\none,x,x,\ntwo,x,,x\nthree,,x,x\nfour,x,x,\n")
-    wordlist = load_wordlist(path, "utf-8", {})
-    assert shared_concepts(wordlist) == [("a", "", 3), ("b", "", 3), ("c", "", 2)]
-    assert shared_concepts(wordlist, "a") == [("a", "", 3), ("b", "", 2), ("c", "", 1)]
+def test_languages_are_shown_as_they_were_read(write):
+    path = write("w.csv", "concept,a,b,c\none,tʰa,ka,\ntwo,ta7,,ku\nthree,,ka,ku\nfour,ta,ki,\n")
+    wordlist = load_wordlist(path, "utf-8", Columns())
+    assert describe(wordlist, None)[:2] == [
+        ["language", "name", "concepts", "words", "inventory", "not_ipa", "only_once"],
+        ["a", "", "3", "tʰ a, t a 7, t a", "4", "7", "7 tʰ"],
+    ]
+    assert [row[2] for row in describe(wordlist, "a")] == ["shared_concepts", "3", "2", "1"]
 
 
 def test_a_file_is_read_once_until_it_changes(write, words):
     path = write("w.tsv", [HEADER, *words])
-    first = load_wordlist(path, "utf-8", {})
-    assert load_wordlist(path, "utf-8", {}) is first
+    first = load_wordlist(path, "utf-8", Columns())
+    assert load_wordlist(path, "utf-8", Columns()) is first
     write("w.tsv", [HEADER, *words[:9]])
-    assert len(load_wordlist(path, "utf-8", {}).concepts("no")) == 9
+    assert len(load_wordlist(path, "utf-8", Columns()).concepts) == 9
 
 
 def test_too_few_pairs_and_missing_settings(read, write, words):
@@ -161,8 +166,6 @@ def test_too_few_pairs_and_missing_settings(read, write, words):
         read("wordlist", path=path)
     with pytest.raises(InputError, match=r"data\.path"):
         read("wordlist")
-    with pytest.raises(InputError, match="one hyphen"):
-        languages({"pair": "a-b-c"})
 
 
 def test_the_sample_is_the_default(read):
@@ -189,4 +192,4 @@ def test_a_source_that_training_lacks_is_left_out(read, write, words, beside):
     path = write("rare.tsv", [HEADER, *rows])
     corpus = read("wordlist", "source=[no,nan]", "target=Ívrit", path=path)
     assert [list(example.sources) for example in corpus.test] == [["no"]] * (9 + bool(beside))
-    assert "no training pair has them: nan" in corpus.notes[0]
+    assert "no training pair has them: nan" in corpus.notes[-1]
