@@ -1,0 +1,117 @@
+"""From each slot's chances of its chunks to whole words, and back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from seq2seq.data.examples import Word
+from seq2seq.model.laws.words import Words
+
+SLIP = 0.05  # the chance that a slot writes any chunk, by the frequency of its segments
+SLIP_LENGTHS = (0.35, 0.5, 0.15)
+REVISIONS = 8
+PLAUSIBLE = 0.8  # a chunk is tried if it costs at most this many edits more than the slot's best
+
+
+class Outcomes(NamedTuple):
+    """What the slots of some words may yield."""
+
+    words: Words
+    chunks: list[list[Word]]  # by the slot's symbol, and then by outcome
+    chances: np.ndarray  # (slot, outcome)
+
+
+def likeliest(outcomes: Outcomes, index: int, width: int) -> list[Word]:
+    """Beam search: up to `width` distinct words for the word at `index`, none of them empty."""
+    words, beam = outcomes.words, {(): 1.0}
+    for slot in range(words.starts[index], words.ends[index] + 1):
+        prefixes, chunks = list(beam), outcomes.chunks[words.symbols[slot]]
+        scores = np.outer(list(beam.values()), outcomes.chances[slot]).ravel()
+        best = np.argsort(-scores, kind="stable")[: min(2 * width + 2, np.count_nonzero(scores))]
+        beam = {}
+        for cell, score in zip(best.tolist(), (scores[best] / scores.max()).tolist(), strict=True):
+            word = prefixes[cell // len(chunks)] + chunks[cell % len(chunks)]
+            beam[word] = beam.get(word, 0) + score
+    return sorted(filter(None, beam), key=beam.__getitem__, reverse=True)[:width]
+
+
+def nearest(outcomes: Outcomes, others: Sequence[Word], weights: np.ndarray) -> list[Word]:
+    """For each word, the chunks whose expected number of edits is least, by local search.
+
+        risk = Σ over slots  E edits(chunk, outcome) + Σ over others  weight edits(word, other)
+
+    The first sum is the risk if the target is related. In the second, `others` stand for what it
+    may be if it is not, with `weights` of (word, other).
+    """
+    letters: dict[str, str] = {}
+
+    def spell(word: Word) -> str:
+        return "".join([letters.setdefault(segment, chr(len(letters))) for segment in word])
+
+    words, references = outcomes.words, list(map(spell, others))
+    chunks = [list(map(spell, row)) for row in outcomes.chunks]
+    distances = np.array([cdist(row, row, scorer=Levenshtein.distance) for row in chunks])
+    risks = (distances[words.symbols] * outcomes.chances[:, None]).sum(-1)
+    risks[outcomes.chances == 0] = np.inf
+    options, picks = np.array(chunks, object)[words.symbols], risks.argmin(1)
+    slots, tried = np.nonzero(risks < risks.min(1, keepdims=True) + PLAUSIBLE)
+    for revision in range(REVISIONS + 1):
+        written = options[np.arange(len(picks)), picks].tolist()
+        if revision == REVISIONS or not len(slots):
+            break
+        owners = words.owners[slots]
+        text, bounds = "".join(written), np.cumsum([0, *map(len, written)])
+        cuts = bounds[[words.starts[owners], slots, slots + 1, words.ends[owners] + 1]].tolist()
+        changes = zip(options[slots, tried], *cuts, strict=True)
+        trials = [
+            text[start:left] + new + text[right:end] for new, start, left, right, end in changes
+        ]
+        edits = cdist(trials, references, scorer=Levenshtein.distance) * weights[owners]
+        costs = edits.sum(1) + (risks[slots, tried] - risks[slots, picks[slots]])
+        best = np.lexsort((costs, owners))[np.flatnonzero(np.diff(owners, prepend=-1))]
+        best = best[picks[slots[best]] != tried[best]]
+        picks[slots[best]] = tried[best]
+        unsettled = np.isin(owners, owners[best])
+        slots, tried = slots[unsettled], tried[unsettled]
+    segments = list(letters)
+    spans = zip(words.starts.tolist(), words.ends.tolist(), strict=True)
+    return [tuple(segments[ord(each)] for each in "".join(written[i : j + 1])) for i, j in spans]
+
+
+def log_chances(outcomes: Outcomes, targets: Sequence[Word], shares: np.ndarray) -> np.ndarray:
+    """log Σ over all cuts of each target  Π over slots  P(chunk | slot), longest source first.
+
+    A cell is a target and how much of it is written; `shares` has the frequency of the segment that
+    follows each cell, and 0 at a word's end.
+    """
+    words, sizes = outcomes.words, np.array([len(target) + 1 for target in targets])
+    numbers: dict[Word | None, int] = {None: 0}
+    chunks = np.array(
+        [[numbers.setdefault(each, len(numbers)) for each in row] for row in outcomes.chunks]
+    )
+    lengths = range(max(len(SLIP_LENGTHS), *(len(each or ()) + 1 for each in numbers)))
+    rests = [word[i : i + len(lengths)] for word in targets for i in range(len(word) + 1)]
+    entries = np.array(
+        [[numbers.get(rest[:n], 0) * (len(rest) >= n) for rest in rests] for n in lengths]
+    )
+    entries += (np.arange(len(targets)) * len(numbers)).repeat(sizes)
+    slips = np.zeros(entries.shape)
+    slips[:3] = SLIP * np.c_[list(SLIP_LENGTHS)] * [shares**0, shares, shares * np.roll(shares, -1)]
+    ends, scales = sizes.cumsum(), np.zeros(len(targets))
+    forward = np.bincount(ends - sizes, minlength=len(shares)).astype(float)
+    for place, count in enumerate(np.bincount(words.from_start)):
+        slots, width = words.starts[:count] + place, ends[count - 1]
+        keys = chunks[words.symbols[slots]] + len(numbers) * np.arange(count)[:, None]
+        chances = (1 - SLIP) * outcomes.chances[slots]
+        table = np.bincount(keys.ravel(), chances.ravel(), count * len(numbers))
+        flows = (table.take(entries[:, :width]) + slips[:, :width]) * forward[:width]
+        for length in lengths[1:]:
+            flows[0, length:] += flows[length, :-length]
+        peaks = np.maximum.reduceat(flows[0], (ends - sizes)[:count])
+        forward[:width] = flows[0] / peaks.repeat(sizes[:count])
+        scales[:count] += np.log(peaks)
+    with np.errstate(divide="ignore"):
+        return np.log(forward[ends - 1]) + scales
