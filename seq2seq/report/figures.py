@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from seq2seq.report.analysis import KEY, Analysis
-from seq2seq.report.measures import gain, lower_is_better, title
+from seq2seq.report.measures import family_measure, gain, lower_is_better, remoteness, title
 from seq2seq.report.naming import REPEAT_KEYS
 from seq2seq.report.verdict import SETTINGS_SHOWN
 
@@ -25,7 +25,6 @@ MAX_SIDE = 20  # languages; a larger grid has no figures in its cells
 MAX_LINES_NAMED = 10
 PAGE_WIDTH = 16  # inches, the unit of all lengths here
 UNLIKE = "Each direction has its own test items"
-FAMILY_MEASURE = "normalized_edit_distance"
 STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42}
 STYLE |= {"svg.fonttype": "none", "svg.hashsalt": "report", "svg.image_inline": True}
 
@@ -54,11 +53,13 @@ def _heatmap(analysis: Analysis, measure: str | None) -> Figure:
     order = _by_family(results)
     sources, targets = (order[order.isin(results[x])] for x in ("source_name", "target_name"))
     large = max(len(sources), len(targets)) > MAX_SIDE
-    shown = measure or (FAMILY_MEASURE if large else "gain")
+    shown = measure or (family_measure(results) if large else "gain")
     cells, note = _cells(results.assign(value=results[shown]), analysis.directions, measure, large)
     colors = SHADES.reversed() if lower_is_better(shown) else SHADES
     scale = Normalize(cells.value.min(), cells.value.max())
-    if shown == "gain":
+    if shown == "information" and cells.value.max() > 0:  # the root lets distant kin show
+        scale = PowerNorm(0.6, 0, cells.value.max(), clip=True)
+    elif shown == "gain":
         colors, scale = GAINS, CenteredNorm(halfrange=min(max(10, cells.value.abs().max()), 100))
     width, height = np.array([len(targets), len(sources)]) * (0.115 if large else (0.8, 0.6))
     titles = [re.sub(r" (?=\S+=|\()", "\n", setting) for setting in settings]
@@ -84,7 +85,7 @@ def _heatmap(analysis: Analysis, measure: str | None) -> Figure:
             axes.text(x, y, text, ha="center", color=ink, size=11)
             axes.text(x, y + 0.28, f"n={cell['items']:.0f}", ha="center", color=ink, size=7.5)
     if large:
-        figure.colorbar(image, axes.inset_axes((1.015, 0.7, 0.015, 0.3))).outline.set_visible(False)
+        figure.colorbar(image, axes.inset_axes((1.015, 0.6, 0.015, 0.4))).outline.set_visible(False)
     caption = f"{title(shown)}\n{note}".strip()
     figure.axes[0].annotate(caption, (0, 1), (0, 72 * above + 14), "axes fraction", "offset points")
     return figure
@@ -115,11 +116,11 @@ def _cells(
 def _by_family(results: pd.DataFrame) -> pd.Index:
     """The languages, with those that predict each other well side by side."""
     names = pd.Index(sorted({*results.source_name, *results.target_name}))
-    grid = results.pivot_table(FAMILY_MEASURE, "source_name", "target_name", "min")
+    grid = remoteness(results).groupby([results.source_name, results.target_name]).min().unstack()
     grid = grid.reindex(index=names, columns=names)
     if len(names) < 3 or "" in names:
         return names
-    distances = ((grid.fillna(grid.T) + grid.T.fillna(grid)) / 2).fillna(1).to_numpy()
+    distances = ((grid.fillna(grid.T) + grid.T.fillna(grid)) / 2).fillna(grid.max(axis=None))
     tree = linkage(squareform(distances, checks=False), "average", optimal_ordering=True)
     return names[leaves_list(tree)]
 
@@ -131,6 +132,7 @@ def _label_languages(axes: Axes, sources: pd.Index, targets: pd.Index, large: bo
     axes.set_yticks(range(len(sources)), sources, size=size)
     if any(targets):
         axes.set(xlabel="target", ylabel="source")
+    axes.set_facecolor("#d5d9de" if large else "white")  # of pairs that were not run
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
 

@@ -39,6 +39,17 @@ def gain(distance: pd.Series, copy: pd.Series) -> pd.Series:
     return 100 * (1 - distance / copy.where(copy > 0))
 
 
+def family_measure(results: pd.DataFrame) -> str:
+    """What shows kinship. Gain does not: between strangers, too, a model beats copying."""
+    known = "information" in results and results.information.notna().all()
+    return "information" if known else "normalized_edit_distance"
+
+
+def remoteness(results: pd.DataFrame) -> pd.Series:
+    values = results[measure := family_measure(results)].clip(lower=0)  # less is noise
+    return values if lower_is_better(measure) else values.max() - values
+
+
 def find_measure(name: str, scores: pd.DataFrame) -> str:
     known = scores.select_dtypes("number").dropna(axis=1, how="all").columns
     if (column := "bits_per_segment" if name == "bits" else name) not in known:

@@ -13,8 +13,8 @@ from seq2seq.evaluation.edits import ERROR_KINDS, line_up
 from seq2seq.report import tables
 from seq2seq.report.analysis import Analysis
 from seq2seq.report.answers import read_answers, reading
-from seq2seq.report.figures import FAMILY_MEASURE
 from seq2seq.report.jobs import Jobs
+from seq2seq.report.measures import remoteness
 from seq2seq.report.verdict import findings
 
 PAIRS_DETAILED = 100
@@ -38,7 +38,7 @@ def render_page(
     values["problems"] = jobs.labels[jobs.labels.status != "finished"].to_dict("records")
     if analysis:
         results = analysis.results
-        closest = results.groupby("pair")[FAMILY_MEASURE].min().nsmallest(PAIRS_DETAILED).index
+        closest = remoteness(results).groupby(results.pair).min().nsmallest(PAIRS_DETAILED).index
         pairs = results[results.pair.isin(closest)].groupby("pair")
         values["pairs"] = [_details(each, jobs.scores) for _, each in pairs]
         values["findings"] = findings(analysis)

@@ -308,14 +308,17 @@ def test_reading_results_needs_no_torch(make_job):
     assert subprocess.check_output(command, cwd=Path(__file__).parents[2]).strip() == b"False"
 
 
-def test_a_large_matrix_puts_families_together(tmp_path, make_job):
+@pytest.mark.parametrize("scores", [{}, {"bits_per_segment": 1, "blind_bits_per_segment": 3}])
+def test_a_large_matrix_puts_families_together(tmp_path, make_job, scores):
     languages = [f"l{number:02}" for number in range(22)]
     for number, source in enumerate(languages):
-        make_job(source, languages[(number + 2) % 22], skill=0.9)
+        make_job(source, languages[(number + 2) % 22], skill=0.9, scores=scores)
+    make_job("l00", "l01", skill=0, scores=scores and scores | {"bits_per_segment": 3})
     build_report([tmp_path], tmp_path)
     labels = [text for text in texts(tmp_path / "heatmap.svg") if text in languages]
     assert sorted(labels) == sorted(languages * 2)
     assert len({int(label[1:]) % 2 for label in labels[:11]}) == 1
+    assert ("Information, bits" in texts(tmp_path / "heatmap.svg")) == bool(scores)
 
 
 @pytest.mark.parametrize("earlier", ["none", "own", "first release"])
