@@ -1,60 +1,80 @@
-"""How well a run's cognates.tsv ranks word pairs, against Feleke's cognate judgements."""
+"""Cognacy against experts' judgements, beside LexStat; and how well the listed laws predict."""
 
-import unicodedata
+import time
 from collections import defaultdict
 from pathlib import Path
+from statistics import fmean
 
-import pycldf
-from measuring import Bench, column_means, option_parser, print_header, print_row, read_records
+from expert_cognates import judged_pairs, northeuralex_pairs
+from measuring import column_means, option_parser, print_header, print_row, read_rows
+from peer_lexstat import lexstat_judgements
 from rapidfuzz.distance import Levenshtein
-from scipy.stats import mannwhitneyu
 
-PAIRS = ["Amharic-Argobba", "Amharic-Tigrigna", "Amharic-Chaha", "Geez-Tigre", "Harari-Silte"]
+from seq2seq.evaluation.cognacy import LIKELY_COGNATE, Cognacy, Pair
+from seq2seq.evaluation.correspondences import find_laws
+from seq2seq.model.laws.predictor import SoundLaws
 
-CognateSets = dict[tuple[str, str], set[str]]  # by language and spaced segments
-
-
-def read_cognate_sets(folder: Path) -> CognateSets:
-    dataset = pycldf.Dataset.from_metadata(folder / "cldf-metadata.json")
-    forms = {form["ID"]: form for form in dataset["FormTable"]}
-    sets = defaultdict(set)
-    for judgement in dataset["CognateTable"]:
-        form = forms[judgement["Form_ID"]]
-        word = unicodedata.normalize("NFC", " ".join(form["Segments"]))
-        sets[form["Language_ID"], word].add(judgement["Cognateset_ID"])
-    return dict(sets)
+PAIRS = ["deu-nld", "spa-por", "spa-ita", "ces-slk", "rus-ukr", "fin-ekk", "swe-dan", "tur-azj"]
+UNRELATED = ["spa-evn", "ces-kal", "tel-swe", "heb-udm", "abk-kaz"]  # none is fitted on
 
 
-def area_under_curve(scores: list[float], cognate: list[bool]) -> float:
-    """The chance that a cognate pair scores above another pair; a tie counts half."""
-    related = [score for score, label in zip(scores, cognate, strict=True) if label]
-    others = [score for score, label in zip(scores, cognate, strict=True) if not label]
-    return float(mannwhitneyu(related, others).statistic) / (len(related) * len(others))
+def called_cognate(pairs: list[Pair]) -> list[bool]:
+    return [chance >= LIKELY_COGNATE for chance in Cognacy.learn(pairs).of_training]
+
+
+def measure_cognacy(data: Path, half: str) -> None:
+    shares = ["experts' share", "our share", "LexStat's share"]
+    print_header("languages", "our agreement", "LexStat's agreement", *shares)
+    groups = defaultdict(list)
+    for judged in judged_pairs(data / "cldf", half):
+        calls = called_cognate(judged.pairs), lexstat_judgements(judged)
+        agreements = [
+            fmean(call == truth for call, truth in zip(each, judged.cognate, strict=True))
+            for each in calls
+        ]
+        groups[judged.group].append([*agreements, *map(fmean, (judged.cognate, *calls))])
+        print_row(judged.name, *groups[judged.group][-1])
+    for group, rows in groups.items():
+        print_row(f"**{group}**", *column_means(rows))
+    print_row("**mean**", *column_means([row for rows in groups.values() for row in rows]))
+
+    print_header("unrelated languages", "our share")
+    for name in UNRELATED:
+        print_row(name, fmean(called_cognate(northeuralex_pairs(data, *name.split("-")))))
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    return [(tuple(source.split()), tuple(target.split())) for source, target in read_rows(path)]
+
+
+def measure_laws(data: Path) -> None:
+    print_header("pair", "listed laws", "model=rules", "ratio", "rows", "CPU seconds")
+    table = []
+    for name in PAIRS:
+        train, dev, test = (
+            read_pairs(data / "pairs" / name / f"{part}.tsv") for part in ("train", "dev", "test")
+        )
+        sources, golds = zip(*test, strict=True)
+        model = SoundLaws.fit(train + dev)
+        predicted = [next(iter(candidates)) for candidates in model.candidates(sources, 1)]
+        started = time.process_time()
+        laws = find_laws(train + dev, Cognacy.learn(train + dev).of_training)
+        seconds = time.process_time() - started
+        listed, rules = (
+            fmean(map(Levenshtein.distance, words, golds))
+            for words in (map(laws.apply, sources), predicted)
+        )
+        table.append([listed, rules, listed / rules, len(list(laws.rows())), seconds])
+        print_row(name, *table[-1])
+    print_row("**mean**", *column_means(table))
 
 
 def main() -> None:
     parser = option_parser(__doc__)
-    parser.add_argument("--pairs", nargs="+", default=PAIRS)
+    parser.add_argument("--half", choices=["reporting", "tuning"], default="reporting")
     options = parser.parse_args()
-    bench, folder = Bench(options), options.data / "cldf" / "felekesemitic"
-    sets = read_cognate_sets(folder)
-
-    print_header("pair", "word pairs", "cognate", "AUC of cognacy", "AUC of normalised distance")
-    areas = []
-    for pair in options.pairs:
-        source, target = pair.split("-")
-        languages = [f"source={source}", f"target={target}"]
-        bench.train(pair, "task=wordlist", f"data.path={folder}", *languages)
-        rows = read_records(bench.folder / pair / "cognates.tsv")
-        cognate = [bool(sets[source, row["source"]] & sets[target, row["target"]]) for row in rows]
-        cognacy = [float(row["cognacy"]) for row in rows]
-        similarity = [
-            Levenshtein.normalized_similarity(row["source"].split(), row["target"].split())
-            for row in rows
-        ]
-        areas.append([area_under_curve(cognacy, cognate), area_under_curve(similarity, cognate)])
-        print_row(pair, len(rows), sum(cognate), *areas[-1])
-    print_row("mean", None, None, *column_means(areas))
+    measure_cognacy(options.data, options.half)
+    measure_laws(options.data)
 
 
 if __name__ == "__main__":

@@ -1,56 +1,192 @@
-"""How likely a training pair is to be cognate.
+"""How likely two words with one meaning are to be cognate.
 
-The network's own answer holds for unseen pairs, but it has learned the training pairs by heart. So
-each of these is judged by the sound matches in all the *other* pairs' alignments.
+A chain links some segments of the source, in order, to some of the target. A link scores by how
+alike its two sounds are, and by how much more often than chance *other* cognates have it. Links
+near the start of the words count most, as endings match in unrelated words too. The sum over all
+chains, and the share of cognates in the list, give the odds.
+
+The aligner of the sound laws cannot do this: it learns from the very pair that it weighs, and it
+takes any likeness that helps to predict, such as a shared ending, for kinship.
 """
 
-import math
-from collections import Counter, defaultdict
+import json
+import unicodedata
 from collections.abc import Sequence
-from statistics import fmean
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
 
-from seq2seq.data.examples import Alignment
-from seq2seq.evaluation.correspondences import outputs_by_position
+import numpy as np
+from scipy.special import expit, logit
 
-SMOOTHING = 4.0  # matches' worth of belief that a sound stays as it is, or else becomes anything
-ROUNDS = 3
+from seq2seq.data.examples import Word
+from seq2seq.data.phonetics import classes
 
-Match = tuple[str, str]  # a source sound and its outcome; "" stands for none
+Pair = tuple[Word, Word]
 
-
-def judge_by_the_others(alignments: Sequence[Alignment]) -> list[Alignment]:
-    """The alignments of one language pair, with leave-one-out chances of cognacy."""
-    matches = [_matches(alignment) for alignment in alignments]
-    outcomes = Counter(target for word in matches for _, target in word)
-    total = outcomes.total()
-    chances = [alignment.cognacy for alignment in alignments]
-    for _ in range(ROUNDS):
-        counts: dict[Match | str, float] = defaultdict(float)
-        for word, chance in zip(matches, chances, strict=True):
-            for (source, target), times in word.items():
-                counts[source, target] += chance * times
-                counts[source] += chance * times
-        share = fmean([*chances, 0, 1])
-        for index, word in enumerate(matches):
-            log_odds = math.log(share / (1 - share))
-            for (source, target), times in word.items():
-                own = chances[index] * times
-                by_chance = outcomes[target] / total
-                prior = SMOOTHING * (by_chance + (source == target)) / 2
-                if_cognate = (counts[source, target] - own + prior) / (
-                    counts[source] - own + SMOOTHING
-                )
-                log_odds += times * math.log(if_cognate / by_chance)
-            # The logistic function of half the log odds: a word's matches are not independent.
-            chances[index] = (1 + math.tanh(log_odds / 4)) / 2
-    return [each._replace(cognacy=chance) for each, chance in zip(alignments, chances, strict=True)]
+LIKELY_COGNATE = 0.5
+ROUNDS = 4
+MISMATCHES = 300  # pairs of words with different meanings, which show what chance does
+LENGTH = 10  # segments of a word that are compared
+BOUNDARIES = ("+", "_")  # between morphemes, and between words
+PLACES = np.add.outer(np.arange(LENGTH), np.arange(LENGTH))  # segments that precede a link
+# Fitted to experts' judgements by benchmarks/fit_cognacy.py.
+WEIGHTS = json.loads(Path(__file__).with_name("cognacy.json").read_bytes())
+CLASSES = list(WEIGHTS["likeness"])
 
 
-def _matches(pair: Alignment) -> Counter[Match]:
-    matches: Counter[Match] = Counter()
-    for source, written in zip((*pair.source, ""), outputs_by_position(pair), strict=True):
-        outcome = source if source in written else next(iter(written), "")
-        if source or outcome:
-            matches[source, outcome] += 1
-        matches.update(("", other) for other in (Counter(written) - Counter([outcome])).elements())
-    return matches
+class Side:
+    """The source or the target words of some pairs, as arrays. Segment 0 pads short words."""
+
+    def __init__(self, words: Sequence[Word], known: Sequence[str] = ("",)) -> None:
+        numbers = {segment: number for number, segment in enumerate(known)}
+        self.symbols = np.zeros((len(words), LENGTH), int)
+        self.after_boundary = np.zeros((len(words), LENGTH))
+        for row, word in enumerate(words):
+            kept: list[int] = []
+            for segment in word:
+                if len(kept) == LENGTH:
+                    break
+                if segment in BOUNDARIES:
+                    self.after_boundary[row, len(kept)] = 1
+                else:
+                    kept.append(numbers.setdefault(segment, len(numbers)))
+            self.symbols[row, : len(kept)] = kept
+        self.segments = list(numbers)
+        self.lengths = np.count_nonzero(self.symbols, axis=1).clip(1)
+        self.letters = np.array([unicodedata.normalize("NFD", each)[:1] for each in numbers])
+        self.classes = np.array([_memberships(segment) for segment in numbers])
+
+    def belong(self, *names: str) -> np.ndarray:
+        """Whether each segment is in one of these classes."""
+        return self.classes[:, [CLASSES.index(name) for name in names]].any(1)
+
+
+@cache
+def _memberships(segment: str) -> np.ndarray:
+    return np.array([name == "any" or name in classes(segment) for name in CLASSES], float)
+
+
+class Chains:
+    """All ways to link the words of each pair. Arrays run over pair, source place, target place."""
+
+    def __init__(self, source: Side, target: Side, weights: dict[str, Any]) -> None:
+        self.cells = source.symbols[:, :, None] * len(target.segments) + target.symbols[:, None]
+        self.fade = np.exp(-weights["fade"] * PLACES)
+        likeness = source.classes @ np.array([*weights["likeness"].values()]) @ target.classes.T
+        likeness += weights["same_letter"] * (source.letters[:, None] == target.letters)
+        likeness[0] = likeness[:, 0] = -np.inf
+        vowels = source.belong("vowel")[:, None] | target.belong("vowel")
+        trust = np.where(vowels, weights["regular_vowel"], weights["regular_consonant"])
+        self.trust = trust.take(self.cells) * self.fade
+
+        # Every segment pays for being skipped, and gets that back if linked or outside the chain.
+        skips = [
+            weights["skip"]
+            + weights["skip_vowel"] * side.belong("vowel")[side.symbols]
+            + weights["skip_weak"] * side.belong("glide", "guttural")[side.symbols]
+            for side in (source, target)
+        ]
+        own = skips[0][:, :, None] + skips[1][:, None]
+        so_far = skips[0].cumsum(1)[:, :, None] + skips[1].cumsum(1)[:, None]
+        self.scores = likeness.take(self.cells) * self.fade - own
+        first, second = (side.after_boundary + (PLACES[0] == 0) for side in (source, target))
+        inside = first[:, :, None] * second[:, None] == 0
+        before = weights["before"] * PLACES + weights["inside_morpheme"] * inside
+        self.starts = np.exp(before - so_far + own)
+        after = (source.lengths + target.lengths - 2)[:, None, None] - PLACES
+        self.ends = np.exp(weights["after"] * after + so_far)
+        self.bias = weights["bias"] + weights["length"] * np.log(source.lengths * target.lengths)
+        self.bias += weights["unequal_length"] * abs(np.log(source.lengths / target.lengths))
+        self.weights = weights
+
+    def weigh(self, regularity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's log odds of cognacy, and each link's chance if it is cognate."""
+        links = np.exp(self.scores + self.trust * np.log(regularity))
+        forward = links * _reach(links, self.starts)
+        backward = _reach(links[:, ::-1, ::-1], self.ends[:, ::-1, ::-1])[:, ::-1, ::-1]
+        totals = (forward * self.ends).sum((1, 2)) + 1e-300
+        evidence = self.weights["chains"] * np.log(totals) + self.bias
+        return evidence, forward * backward / totals[:, None, None]
+
+
+def _reach(links: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The summed weight of the chains that each link can continue, the empty one among them."""
+    reach, above = starts.copy(), np.zeros(links.shape[:2])
+    later = np.triu(np.ones((LENGTH, LENGTH)), 1)
+    for place in range(1, LENGTH):
+        above += (links[:, place - 1] * reach[:, place - 1]) @ later
+        reach[:, place] += above
+    return reach
+
+
+@dataclass
+class Cognacy:
+    """A judge for the words of two languages."""
+
+    sources: list[str]
+    targets: list[str]
+    surplus: np.ndarray  # how often cognates link two segments, over the target one's frequency
+    linked: np.ndarray  # how often they link each source segment
+    share: float  # of the pairs that look cognate, beyond those that do so by chance
+    weights: dict[str, Any]
+    of_training: list[float]  # each pair's chance of cognacy, going by the other pairs
+
+    @classmethod
+    def learn(cls, pairs: Sequence[Pair], weights: dict[str, Any] = WEIGHTS) -> Self:
+        real = list(dict.fromkeys(pairs)) or [((), ())]
+        count = len(real)
+        draws = np.random.default_rng(0).integers(count, size=(MISMATCHES, 2))
+        both = real + [(real[first][0], real[second][1]) for first, second in draws]
+        source, target = (Side([pair[side] for pair in both]) for side in (0, 1))
+        chains, prior = Chains(source, target, weights), weights["smoothing"]
+        height, width = len(source.segments), len(target.segments)
+        frequencies = np.bincount(target.symbols[:count].ravel()) + 0.1
+        rarity = (target.lengths[:count].sum() / frequencies)[target.symbols][:, None]
+        # Pairs that begin alike may be of one root: they share a vote, and get none of their own.
+        beginnings = (*source.symbols.T[:2], *target.symbols.T[:2])
+        families = _numbered(np.ravel_multi_index(beginnings, (height, height, width, width)))
+        votes = np.pad(1 / np.bincount(families[:count])[families[:count]], (0, MISMATCHES))
+        family_rows = _numbered(families[:, None] * height + source.symbols)
+        family_cells = _numbered(family_rows[:, :, None] * width + target.symbols[:, None])
+        regularity = np.ones(1)
+        for _ in range(ROUNDS):
+            evidence, links = chains.weigh(regularity)
+            alike, by_chance = expit(evidence[:count]).mean(), expit(evidence[count:]).mean()
+            share = (count * max(alike - by_chance, 0) / (1.01 - by_chance) + 2) / (count + 4)
+            chances = expit(evidence + weights["share"] * logit(share))
+            links *= (chances * votes)[:, None, None]
+            by_cell, by_row = links * rarity, links.sum(2)
+            surplus = np.bincount(chains.cells.ravel(), by_cell.ravel(), height * width)
+            linked = np.bincount(source.symbols.ravel(), by_row.ravel(), height)
+            regularity = surplus[chains.cells] - _pooled(by_cell, family_cells) + prior
+            regularity /= (linked[source.symbols] - _pooled(by_row, family_rows) + prior)[..., None]
+        by_pair = dict(zip(real, chances.tolist(), strict=False))
+        learned = source.segments, target.segments, surplus.reshape(height, width), linked, share
+        return cls(*learned, weights, [by_pair[pair] for pair in pairs])
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[float]:
+        """The chance of cognacy of pairs that the judge did not learn from."""
+        source = Side([word for word, _ in pairs], self.sources)
+        target = Side([word for _, word in pairs], self.targets)
+        return expit(self.weigh(source, target)[0]).tolist()
+
+    def weigh(self, source: Side, target: Side) -> tuple[np.ndarray, np.ndarray]:
+        """The log odds of such pairs, and the chances of their links."""
+        rows = (0, len(source.segments) - len(self.sources))
+        columns = (0, len(target.segments) - len(self.targets))
+        regularity = np.pad(self.surplus, (rows, columns)) + self.weights["smoothing"]
+        regularity /= np.pad(self.linked, rows)[:, None] + self.weights["smoothing"]
+        chains = Chains(source, target, self.weights)
+        evidence, links = chains.weigh(regularity.take(chains.cells))
+        return evidence + self.weights["share"] * logit(self.share), links
+
+
+def _numbered(keys: np.ndarray) -> np.ndarray:
+    return np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+
+
+def _pooled(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each value, the sum of its group."""
+    return np.bincount(groups.ravel(), values.ravel())[groups]

@@ -1,137 +1,179 @@
-"""The sound correspondences in a model's alignments, and what conditions them."""
+"""Finding sound laws that can be read and run: for each source segment, a short list of rules.
 
-import unicodedata
-from collections import Counter, defaultdict
+A segment starts with one outcome. Then, as long as some condition singles out another outcome
+among the cognates more clearly than chance would, that rule goes in front of the others.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from seq2seq.data.examples import Alignment, Word
-from seq2seq.evaluation.edits import GAP
+import numpy as np
+from scipy.special import bdtrc, rel_entr
 
-LIKELY_COGNATE = 0.5
-MIN_SUPPORT = 3  # occurrences that a condition must explain, or that an irregular outcome needs
-MAX_CONDITIONS = 6  # for one source segment
-VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅ")
-EDGE = ""  # the neighbour of a word's first and last segment
+from seq2seq.data.examples import Word
+from seq2seq.evaluation.cognacy import LIKELY_COGNATE, Pair
+from seq2seq.evaluation.notation import EDGE, ITSELF, KIND, VIEWS, Law, Laws, names
+from seq2seq.model.laws.aligner import AlignedPair, align
+from seq2seq.model.laws.words import END, MARKS, START, Words, inventory
 
+OUTCOMES = 8  # the commonest of a segment, which may get rules
+CHANCE = 0.01  # the significance level of a rule without a condition
+MIN_SUPPORT = 3  # occurrences that a condition must put right
+MIN_RATIO = 0.4  # of those to the ones that it puts wrong: loans hide many a law
+# Evidence is a log likelihood ratio, less the cost of a condition's detail and of its rivals.
+MIN_EVIDENCE, LONE_EVIDENCE = 1.5, 5.5  # that a rule needs among many, and alone
+MINORITY_COST = 3.0  # of a rule that puts no more right than wrong
 
-class Occurrence(NamedTuple):
-    """What became of one source segment, or of the place between two."""
-
-    target: str
-    contexts: tuple[str, ...]
-    pair: Alignment
-
-
-class Correspondence(NamedTuple):
-    """`source` becomes `target` under `condition`. Either may be a gap."""
-
-    source: str
-    target: str
-    condition: str
-    examples: list[Occurrence]
-    exceptions: list[Occurrence]
-
-
-def find_correspondences(alignments: Sequence[Alignment]) -> list[Correspondence]:
-    """List the correspondences among one language pair's likely cognates, commonest first."""
-    cognates = [pair for pair in alignments if pair.cognacy >= LIKELY_COGNATE]
-    cognates.sort(key=lambda pair: -pair.cognacy)  # so that the surest become the examples
-    outputs = [outputs_by_position(pair) for pair in cognates]
-    one_to_one = Counter(
-        (segment, output[0])
-        for pair, pair_outputs in zip(cognates, outputs, strict=True)
-        for segment, output in zip(pair.source, pair_outputs, strict=False)
-        if len(output) == 1
-    )
-    occurrences = defaultdict(list)
-    for pair, pair_outputs in zip(cognates, outputs, strict=True):
-        for source, occurrence in _occurrences(pair, pair_outputs, one_to_one):
-            occurrences[source].append(occurrence)
-    rules = [rule for source, found in occurrences.items() for rule in _rules(source, found)]
-    rules = [rule for rule in rules if (rule.source, rule.target) != (GAP, GAP)]
-    return sorted(rules, key=lambda rule: -len(rule.examples))
+# A condition's shape is the views that it takes of the neighbours to the left and to the right.
+_SIDES = [(), *product(range(VIEWS)), *product((KIND, ITSELF), repeat=2), (KIND,) * 3, (KIND,) * 4]
+_COSTS = {
+    (left, right): cost
+    for left, right in product(_SIDES, repeat=2)
+    if 0 < (cost := sum({KIND: 0.7, ITSELF: 1.4}.get(view, 1.8) for view in left + right)) < 3
+    and len(left) < 3
+} | {((KIND,), (KIND,)): 0.3}  # such as between vowels
+SHAPES, SHAPE_COSTS = list(_COSTS), np.array([*_COSTS.values()])
 
 
-def outputs_by_position(pair: Alignment) -> list[list[str]]:
-    """The target segments written at each source position, and at the word's end."""
-    outputs: list[list[str]] = [[] for _ in range(len(pair.source) + 1)]
-    for segment, position in zip(pair.target, pair.positions, strict=True):
-        outputs[position].append(segment)
-    return outputs
+class Candidate(NamedTuple):
+    """A rule for one source segment, by the numbers of its condition and its outcome."""
+
+    condition: int
+    outcome: int
+    fits: np.ndarray  # for each occurrence
+    evidence: float
 
 
-def _occurrences(
-    pair: Alignment, outputs: list[list[str]], one_to_one: Counter[tuple[str, str]]
-) -> Iterator[tuple[str, Occurrence]]:
-    """Of the segments written at one position, the best match replaces; the rest are inserted."""
-    padded: Word = (EDGE, *pair.source, EDGE)
-    inserted: list[str] = []
-    for index, (source, output) in enumerate(zip(pair.source, outputs, strict=False)):
-        fits = [
-            (target == source, one_to_one[source, target], _kind(target) == _kind(source))
-            for target in output
-        ]
-        best = fits.index(max(fits)) if fits else 0
-        left, right = padded[index], padded[index + 2]
-        yield GAP, Occurrence(" ".join(inserted + output[:best]), _contexts(left, source), pair)
-        yield source, Occurrence(output[best] if output else GAP, _contexts(left, right), pair)
-        inserted = output[best + 1 :]
-    yield GAP, Occurrence(" ".join(inserted + outputs[-1]), _contexts(padded[-2], EDGE), pair)
+def find_laws(
+    pairs: Sequence[Pair], cognacy: Sequence[float], aligned: Sequence[AlignedPair] | None = None
+) -> Laws:
+    """The laws of the likely cognates. `aligned` saves time if `align(pairs)` is at hand."""
+    surest = sorted(range(len(pairs)), key=lambda index: -cognacy[index])  # to be the examples
+    cognates = {pairs[index]: index for index in surest if cognacy[index] >= LIKELY_COGNATE}
+    if not cognates:
+        return Laws([])
+    aligned = [aligned[index] for index in cognates.values()] if aligned else align([*cognates])
+    slots = Slots([*cognates], [chunk for pair in aligned for chunk in pair.chunks])
+    symbols = Counter(slots.words.symbols.tolist()).most_common()
+    sounds = [Occurrences(slots, symbol) for symbol, _ in symbols]
+    # Benjamini and Hochberg's bar, which keeps the share of chance finds small.
+    evidence = -np.sort([-each.evidence for sound in sounds for each in sound.candidates])
+    passing = evidence >= LONE_EVIDENCE - np.log1p(np.arange(len(evidence)))
+    bar = evidence[passing].min(initial=LONE_EVIDENCE)
+    return Laws([law for sound in sounds for law in sound.laws(bar)])
 
 
-@cache
-def _kind(segment: str) -> str:
-    letters = unicodedata.normalize("NFD", segment).lower()
-    if not any(unicodedata.category(letter) in ("Ll", "Lo") for letter in letters):
-        return "mark"  # a tone, a boundary
-    return "consonant" if VOWELS.isdisjoint(letters) else "vowel"
+class Slots:
+    """Each segment, start and end of the source words, with its surroundings and its outcome."""
+
+    def __init__(self, pairs: list[Pair], outcomes: list[Word]) -> None:
+        self.pairs, self.outcomes, self.frequencies = pairs, outcomes, Counter(outcomes)
+        sources = [source for source, _ in pairs]
+        self.words = words = Words(sources, inventory(sources))
+        self.segments = [""] * len(MARKS) + inventory(sources)
+        self.names, numbers = np.unique([*map(names, self.segments)], return_inverse=True)
+        places = np.arange(len(outcomes)) + np.arange(-2, 5)[:, None]
+        around = words.symbols[places.clip(words.starts[words.owners], words.ends[words.owners])]
+        described = numbers.reshape(-1, VIEWS).T[:, around]  # by view, offset + 2, and slot
+        # The number of the condition of each shape that a slot meets, if its views have names.
+        self.conditions = np.empty((len(outcomes), len(SHAPES)), int)
+        for shape, (left, right) in enumerate(SHAPES):
+            digits = described[left + right, [*range(2 - len(left), 2), *range(3, 3 + len(right))]]
+            number = np.ravel_multi_index(digits, [len(self.names)] * len(digits))
+            self.conditions[:, shape] = np.where(digits.all(0), number * len(SHAPES) + shape, -1)
+
+    def spell(self, condition: int) -> tuple[Word, Word]:
+        """What a condition asks for to the left and to the right."""
+        number, shape = divmod(condition, len(SHAPES))
+        left, right = SHAPES[shape]
+        digits = np.unravel_index(number, [len(self.names)] * len(left + right))
+        spelled = tuple(self.names[list(digits)].tolist())
+        return spelled[: len(left)], spelled[len(left) :]
 
 
-@lru_cache(maxsize=2**14)
-def _contexts(left: str, right: str) -> tuple[str, ...]:
-    """Every condition that holds between these neighbours."""
-    before = ["at the start"] if left == EDGE else [f"after a {_kind(left)}", f"after {left}"]
-    after = ["at the end"] if right == EDGE else [f"before a {_kind(right)}", f"before {right}"]
-    both = [f"{one}, {other}" for one in before for other in after]
-    return (*before, *after, *both)
+class Occurrences:
+    """The slots of one source segment, or those of the words' starts or ends."""
+
+    def __init__(self, slots: Slots, symbol: int) -> None:
+        self.slots, self.symbol, self.source = slots, symbol, slots.segments[symbol]
+        places = np.flatnonzero(slots.words.symbols == symbol)
+        outcomes = [slots.outcomes[place] for place in places.tolist()]
+        counts = dict(Counter(outcomes).most_common(OUTCOMES - 1))
+        # Conditions should say where a sound changes or is lost, and not where it stays.
+        unchanged = (self.source,) if self.source else ()
+        usual = [each for each in counts if each and counts[each] >= len(places) / 5]
+        first = unchanged if unchanged in usual or not self.source else [*usual, *counts][0]
+        self.targets = list(dict.fromkeys([first, *counts]))
+        numbers = {target: number for number, target in enumerate(self.targets)}
+        self.found = np.array([numbers.get(outcome, OUTCOMES) for outcome in outcomes])
+        self.owners = slots.words.owners[places]
+        self.candidates = list(_search(slots.conditions[places], self.found))
+
+    def laws(self, bar: float) -> Iterator[Law]:
+        """The rules with that much evidence, each with the occurrences that it decides."""
+        undecided = np.ones(len(self.found), bool)
+        for condition, outcome, fits, evidence in reversed(self.candidates):
+            if evidence >= bar and (self.found[undecided & fits] == outcome).sum() >= MIN_SUPPORT:
+                yield self._law(outcome, undecided & fits, *self.slots.spell(condition))
+                undecided &= ~fits
+        counts = np.bincount(self.found[undecided], minlength=OUTCOMES)
+        usual = int(counts[:OUTCOMES].argmax())
+        by_chance = self.slots.frequencies[self.targets[usual]] / len(self.slots.outcomes)
+        luck = bdtrc(counts[usual] - 1, counts.sum(), by_chance)
+        if (self.source or usual) and counts[usual] > 1 and luck < CHANCE:
+            yield self._law(usual, undecided, (), ())
+
+    def _law(self, outcome: int, decided: np.ndarray, before: Word, after: Word) -> Law:
+        before = (EDGE,) if self.symbol == START else before
+        after = (EDGE,) if self.symbol == END else after
+        owners = (
+            self.owners[decided & (self.found == outcome)],
+            self.owners[decided & (self.found != outcome)],
+        )
+        pairs = ([self.slots.pairs[owner] for owner in each.tolist()] for each in owners)
+        return Law(self.source, self.targets[outcome], before, after, *pairs)
 
 
-def _rules(source: str, occurrences: list[Occurrence]) -> Iterator[Correspondence]:
-    """A decision list: conditioned outcomes, then the usual one, then the irregular ones."""
-    otherwise = "everywhere"
-    for _ in range(MAX_CONDITIONS):
-        best = _best_condition(occurrences)
-        if best is None:
-            break
-        target, condition = best
-        covered = [each for each in occurrences if condition in each.contexts]
-        yield _correspondence(source, target, condition, covered)
-        occurrences = [each for each in occurrences if condition not in each.contexts]
-        otherwise = "elsewhere"
-    (usual, _), *others = Counter(each.target for each in occurrences).most_common()
-    yield _correspondence(source, usual, otherwise, occurrences)
-    for target, count in others:
-        if count >= MIN_SUPPORT:
-            yield _correspondence(source, target, "sometimes", occurrences)
+def _search(conditions: np.ndarray, found: np.ndarray) -> Iterator[Candidate]:
+    """Rules that each improve on outcome 0 and the rules before, with ever less evidence."""
+    if np.bincount(found, minlength=OUTCOMES)[1:OUTCOMES].max() < MIN_SUPPORT:
+        return
+    distinct, met = np.unique(conditions, return_inverse=True)
+    met = met.reshape(conditions.shape)
+    counts = _tally(met, found, len(distinct))
+    totals, shapes = counts.sum(1), distinct % len(SHAPES)
+    usable = (distinct >= 0) & (totals >= MIN_SUPPORT)
+    costs = np.log(np.bincount(shapes, usable, len(SHAPES)).clip(1)) + SHAPE_COSTS
+    deciding, outcomes, weakest = np.zeros_like(found), [0], np.inf
+    while True:
+        right = np.take(outcomes, deciding) == found
+        kept = _tally(met[right], found[right], len(distinct))
+        mended, spoiled = counts - kept, kept.sum(1, keepdims=True) - kept
+        worthwhile = (mended >= MIN_SUPPORT) & (mended >= MIN_RATIO * spoiled) & usable[:, None]
+        rows, columns = np.nonzero(worthwhile[:, :OUTCOMES])
+        # If a condition is idle, its outcome is as common there as under the rules so far.
+        rates = _tally(deciding[:, None], found, len(outcomes)) + 0.1
+        rates /= rates.sum(1, keepdims=True)
+        decided = _tally(met, deciding, len(distinct), len(outcomes))[rows]
+        seen, expected = counts[rows, columns], (decided * rates.T[columns]).sum(1)
+        ratio = rel_entr(seen, expected) + rel_entr(totals[rows] - seen, totals[rows] - expected)
+        ratio /= 1 - totals[rows] / (len(found) + 1)  # the outcome is rarer elsewhere, too
+        evidence = ratio * (seen > expected) - costs[shapes[rows]]
+        evidence -= MINORITY_COST * (mended <= spoiled)[rows, columns]
+        if evidence.max(initial=0) < MIN_EVIDENCE:
+            return
+        row, outcome = rows[evidence.argmax()], columns[evidence.argmax()]
+        fits, weakest = met[:, shapes[row]] == row, min(weakest, evidence.max())
+        yield Candidate(distinct[row], outcome, fits, weakest)
+        deciding[fits], usable[row] = len(outcomes), False
+        outcomes.append(outcome)
 
 
-def _best_condition(occurrences: list[Occurrence]) -> tuple[str, str] | None:
-    """The outcome and context that explain most of what the usual outcome does not."""
-    usual = Counter(each.target for each in occurrences).most_common(1)[0][0]
-    counts: Counter[tuple[str, str]] = Counter()
-    for (target, contexts), count in Counter(each[:2] for each in occurrences).items():
-        for context in contexts:
-            counts[target, context] += count
-    gains = {rule: count - counts[usual, rule[1]] for rule, count in counts.items()}
-    best = max(gains, key=lambda rule: (gains[rule], -len(rule[1])))  # of equals, the simplest
-    return best if gains[best] >= MIN_SUPPORT else None
-
-
-def _correspondence(
-    source: str, target: str, condition: str, covered: list[Occurrence]
-) -> Correspondence:
-    examples = [each for each in covered if each.target == target]
-    exceptions = [each for each in covered if each.target != target]
-    return Correspondence(source, target, condition, examples, exceptions)
+def _tally(
+    rows: np.ndarray, columns: np.ndarray, height: int, width: int = OUTCOMES + 1
+) -> np.ndarray:
+    """A table of counts. Each occurrence has several rows and one column."""
+    cells = (rows * width + columns[:, None]).ravel()
+    return np.bincount(cells, minlength=height * width).reshape(height, width)

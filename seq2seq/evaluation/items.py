@@ -8,9 +8,9 @@ from typing import Any
 
 from seq2seq.data.examples import Alignment, Corpus, Example, Prediction
 from seq2seq.data.units import SENTENCE_UNITS
-from seq2seq.evaluation.correspondences import LIKELY_COGNATE
 from seq2seq.evaluation.edits import ERROR_KINDS, error_kinds
 from seq2seq.evaluation.metrics import Match, calibration_error, languages_to_copy, match, score
+from seq2seq.evaluation.old_correspondences import LIKELY_COGNATE
 from seq2seq.evaluation.sentences import sentence_scores
 from seq2seq.evaluation.sigtyp import sigtyp_scores
 

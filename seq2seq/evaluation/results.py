@@ -10,8 +10,6 @@ from tabulate import tabulate
 
 from seq2seq.data.examples import Alignment, Corpus, Prediction
 from seq2seq.data.units import join
-from seq2seq.evaluation.cognacy import judge_by_the_others
-from seq2seq.evaluation.correspondences import Occurrence, find_correspondences
 from seq2seq.evaluation.edits import ERROR_KINDS
 from seq2seq.evaluation.items import (
     Aligner,
@@ -21,6 +19,8 @@ from seq2seq.evaluation.items import (
     score_languages,
     score_test_set,
 )
+from seq2seq.evaluation.old_cognacy import judge_by_the_others
+from seq2seq.evaluation.old_correspondences import Occurrence, find_correspondences
 from seq2seq.readers.tables import read_records, write_table
 
 Row = dict[str, Any]
