@@ -19,7 +19,7 @@ from seq2seq.report.verdict import findings
 
 PAIRS_DETAILED = 100
 SETTINGS_PLOTTED = 6
-LAWS_SHOWN = 20
+LAWS_SHOWN = 40
 MIN_SHARE = 0.2  # of its occurrences that a shown law must cover
 PREDICTIONS_SHOWN = 5
 
