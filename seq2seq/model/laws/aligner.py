@@ -100,7 +100,7 @@ class Lattice:
     def learn(self, alike: np.ndarray, rounds: int) -> tuple[np.ndarray, np.ndarray]:
         """The table P(written | step, slot), and each pair's chance of being related."""
         sources, targets = self.sources, self.targets
-        reflexes = normalized(np.exp(5 * alike) * self.shares**0.5)
+        reflexes = normalized(np.exp(8 * alike) * self.shares**0.5)
         prior = WRITES * np.stack(np.broadcast_arrays(self.shares, reflexes, self.shares))
         prior[1, [START, END]] *= 0.1
         prior[..., NOTHING] = 1 - prior[..., 1:].sum(-1)

@@ -11,6 +11,7 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -18,9 +19,9 @@ import numpy as np
 from seq2seq.data.examples import Word
 from seq2seq.data.phonetics import classes
 from seq2seq.errors import InputError
-from seq2seq.model.laws import regression, search
+from seq2seq.model.laws import search
 from seq2seq.model.laws.aligner import align
-from seq2seq.model.laws.regression import Weights, contexts, regress
+from seq2seq.model.laws.regression import TEMPLATES, Weights, contexts, regress
 from seq2seq.model.laws.words import (
     MARKS,
     START,
@@ -32,11 +33,11 @@ from seq2seq.model.laws.words import (
     normalized,
 )
 
-MAX_SYMBOLS, MAX_CELLS, MAX_CHUNK = 2_000, 40_000_000, 4
+MAX_SYMBOLS, MAX_CELLS, MAX_GROWTH = 2_000, 40_000_000, 3
+MAX_CHUNK = 4
 BATCH = 256
 UNRELATED_TRUST = 0.1  # what an unrelated pair counts for in training
-EXAMPLES = 128  # training pairs that are kept, to stand for unrelated targets
-T = dict(minc=0.3, ls=3, suf=0.7, uw=1.3, l0=0.2, copy=0.5, none=0.3, power=0.5, add=0.5, shp_=1)
+EXAMPLES = 200  # training pairs that are kept, to stand for unrelated targets
 
 Pair = tuple[Word, Word]
 
@@ -49,7 +50,7 @@ class SoundLaws:
     targets: list[str]
     chunks: list[list[Word]]  # by symbol and outcome
     examples: list[Pair]
-    templates: list[str]
+    templates: list[str]  # kept, so that a saved model outlives a change to them
     share: float  # of related pairs
     related: np.ndarray  # by example
     vowels: np.ndarray  # by symbol
@@ -74,73 +75,37 @@ class SoundLaws:
         words = Words([source for source, _ in pairs], sources)
         related = np.array([pair.related for pair in aligned])
         trust = (UNRELATED_TRUST + (1 - UNRELATED_TRUST) * related)[words.owners]
-        written = [chunk for pair in aligned for chunk in pair.chunks]
-        chunks, bias, truth = _commonest(words, written, trust, sources, targets, outcomes)
+        written = chain.from_iterable(pair.chunks for pair in aligned)
+        seen = list(zip(words.symbols.tolist(), written, strict=True))
+        chunks, bias = _commonest(seen, trust, sources, set(targets), outcomes)
+        columns = {(n, each): row.index(each) for n, row in enumerate(chunks) for each in row}
+        truth = np.array([columns.get(each, -1) for each in seen])[:, None] == np.arange(outcomes)
+        truth &= np.isfinite(bias)[words.symbols]
         vowels = np.array(["vowel" in classes(each) for each in MARKS + sources])
-        templates, kept = [regression.OWN, regression.SHARED], truth.any(1)
-        keys = [each[:, kept] for each in contexts(words, vowels, templates)]
+        kept = truth.any(1)
+        keys = [each[:, kept] for each in contexts(words, vowels, TEMPLATES)]
         symbols, truth = words.symbols[kept], (truth * trust[:, None])[kept].astype(np.float32)
-        weights = regress(
-            keys, bias[symbols], _sorts(sources, chunks)[symbols], truth, penalty, epochs
-        )
+        sorts = _sorts(sources, chunks)[symbols]
+        weights = regress(keys, bias[symbols], sorts, truth, penalty, epochs)
         bigrams = bigram_counts(Words([target for _, target in pairs], targets))
         some = slice(None, None, math.ceil(len(pairs) / EXAMPLES))
         share = float(related.sum() + 1) / (len(pairs) + 2)
-        return cls(
-            sources,
-            targets,
-            chunks,
-            list(pairs[some]),
-            templates,
-            share,
-            related[some],
-            vowels,
-            bias,
-            bigrams,
-            *weights,
-        )
+        plain = sources, targets, chunks, list(pairs[some]), TEMPLATES, share
+        return cls(*plain, related[some], vowels, bias, bigrams, *weights)
 
     def candidates(self, words: Sequence[Word], width: int) -> list[dict[Word, float]]:
         """Up to `width` words for each, with their log probabilities. The first is the one with
         the fewest expected edits; the others follow by probability."""
-        found: list[list[Word]] = []
-        for start in range(0, len(words), BATCH):
-            batch = words[start : start + BATCH]
-            outcomes, others = self._outcomes(batch), [target for _, target in self.examples]
-            for index, first in enumerate(search.nearest(outcomes, others, self._weights(batch))):
-                first = first or next(iter(search.likeliest(outcomes, index, 1)), self._filler())
-                more = search.likeliest(outcomes, index, width) if width > 1 else []
-                found.append([first, *(each for each in more if each != first)])
-        pairs = [(word, each) for word, beam in zip(words, found, strict=True) for each in beam]
-        scores = iter(self.log_probabilities(pairs))
-        scored = ([(each, next(scores)) for each in beam] for beam in found)
-        return [
-            dict([first, *sorted(more, key=lambda each: -each[1])][:width])
-            for first, *more in scored
-        ]
+        batches = (words[start : start + BATCH] for start in range(0, len(words), BATCH))
+        return [each for batch in batches for each in self._candidates(batch, width)]
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> list[float]:
         """log P(target | source) for each pair, the target's end included."""
-        order = sorted(range(len(pairs)), key=lambda index: -len(pairs[index][0]))
-        shares, scores = normalized(self.bigrams.sum(0)[UNSEEN:] + 0.5), np.empty(len(pairs))
-        for batch in (order[start : start + BATCH] for start in range(0, len(order), BATCH)):
-            sources, targets = zip(*(pairs[index] for index in batch), strict=True)
-            words, segments = (
-                Words(targets, self.targets),
-                [s for t in targets for s in ("", *t, "")],
-            )
-            spelling = np.zeros(len(segments))
-            for slot in np.flatnonzero(words.symbols == UNSEEN):
-                spelling[slot] = -math.log(257) * (len(segments[slot].encode()) + 1)
-            following = (np.r_[0, 0, shares][words.symbols] * np.exp(spelling))[
-                words.symbols != START
-            ]
-            related = search.log_chances(self._outcomes(sources), targets, following)
-            blind = blind_log_probabilities(words, self.bigrams) + words.sums(spelling)
-            scores[batch] = np.logaddexp(
-                related + np.log(self.share), blind + np.log1p(-self.share)
-            )
-        return scores.tolist()
+        scores = []
+        for start in range(0, len(pairs), BATCH):
+            sources, targets = zip(*pairs[start : start + BATCH], strict=True)
+            scores += self._scores(self._outcomes(sources), np.arange(len(sources)), targets)
+        return scores
 
     def state(self) -> dict[str, Any]:
         """Plain values, and the arrays as the bytes of one compressed .npz file."""
@@ -161,6 +126,40 @@ class SoundLaws:
             )
         return cls(**fields)
 
+    def _candidates(self, words: Sequence[Word], width: int) -> list[dict[Word, float]]:
+        outcomes, others = self._outcomes(words), [target for _, target in self.examples]
+        beams = []
+        for index, first in enumerate(search.nearest(outcomes, others, self._weights(words))):
+            more = search.likeliest(outcomes, index, width) if width > 1 or not first else []
+            beams.append(dict.fromkeys([first, *more] if first else more or [self._filler()]))
+        owners = np.arange(len(words)).repeat(list(map(len, beams)))
+        scores = iter(self._scores(outcomes, owners, list(chain.from_iterable(beams))))
+        scored = ([(word, next(scores)) for word in beam] for beam in beams)
+        return [
+            dict([top, *sorted(rest, key=lambda each: -each[1])][:width]) for top, *rest in scored
+        ]
+
+    def _scores(
+        self, outcomes: search.Outcomes, owners: np.ndarray, targets: Sequence[Word]
+    ) -> list[float]:
+        """The log probability of each target, given the source that is its owner."""
+        shares = np.r_[0, 0, normalized(self.bigrams.sum(0)[UNSEEN:] + 0.5)]
+        order, scores = np.argsort(-outcomes.words.sizes[owners]), np.empty(len(owners))
+        for batch in np.split(order, range(BATCH, len(order), BATCH)):
+            some = [targets[index] for index in batch]
+            words = Words(some, self.targets)
+            spelling = np.zeros(len(words.symbols))
+            for slot in np.flatnonzero(words.symbols == UNSEEN):
+                segment = some[words.owners[slot]][words.from_start[slot] - 1]
+                spelling[slot] = -math.log(257) * (len(segment.encode()) + 1)
+            following = (shares[words.symbols] * np.exp(spelling))[words.symbols != START]
+            by_laws = search.log_chances(outcomes, owners[batch], some, following)
+            blind = blind_log_probabilities(words, self.bigrams) + words.sums(spelling)
+            scores[batch] = np.logaddexp(
+                by_laws + np.log(self.share), blind + np.log1p(-self.share)
+            )
+        return scores.tolist()
+
     def _outcomes(self, sources: Sequence[Word]) -> search.Outcomes:
         words, segments = Words(sources, self.sources), inventory(sources)
         own, shared = contexts(words, self.vowels, self.templates)
@@ -178,14 +177,14 @@ class SoundLaws:
         more if their source is alike in length and ending, and all do if those are unrelated."""
         words = [*sources, *(source for source, _ in self.examples)]
         sizes, count = np.log([len(word) + 1 for word in words]), len(sources)
-        scores = -T["ls"] * abs(sizes[:count, None] - sizes[count:])
+        scores = -3 * abs(sizes[:count, None] - sizes[count:])
         for length in (1, 2, 3):
             numbers: dict[Word, int] = {}
             endings = np.array([numbers.setdefault(word[-length:], len(numbers)) for word in words])
-            scores += T["suf"] * (endings[:count, None] == endings[count:])
+            scores += endings[:count, None] == endings[count:]
         alike = normalized(np.exp(scores))
         related = (alike * self.related).sum(1, keepdims=True)
-        return alike * T["uw"] * (1 - related) / (related + T["l0"])
+        return alike * 1.15 * (1 - related) / (related + 0.2)  # odds, damped
 
     def _filler(self) -> Word:
         """The commonest segment, for a word of which the laws leave nothing."""
@@ -197,10 +196,10 @@ def _check_suited(pairs: Sequence[Pair], symbols: int) -> None:
     if not read or not written:
         cause = "there are no words to learn from"
     elif symbols > MAX_SYMBOLS:
-        cause = f"one side has {symbols:,} different symbols, and the limit is {MAX_SYMBOLS:,}"
-    elif written > 3 * read:
+        cause = f"one side has {symbols:,} different symbols; the limit is {MAX_SYMBOLS:,}"
+    elif written > MAX_GROWTH * read:
         cause = (
-            f"the targets are {written / read:.1f} times as long as the sources, and the limit is 3"
+            f"targets are {written / read:.1f} times as long as sources; the limit is {MAX_GROWTH}"
         )
     elif sum((len(source) + 2) * (len(target) + 1) for source, target in pairs) > MAX_CELLS:
         cause = f"{len(pairs):,} pairs of this length are too many to align in memory"
@@ -209,27 +208,24 @@ def _check_suited(pairs: Sequence[Pair], symbols: int) -> None:
     raise InputError(f"model=rules does not suit this data: {cause}. Use a network instead.")
 
 
-def _commonest(words, written, trust, sources, targets, size):
-    numbers = {(): 0}
-    chunks = np.array([numbers.setdefault(c, len(numbers)) for c in written])
-    known = set(targets)
-    copies = [numbers.setdefault((s,), len(numbers)) if s in known else 0 for s in sources]
-    counts = np.bincount(
-        words.symbols * len(numbers) + chunks, trust, words.kinds * len(numbers)
-    ).reshape(words.kinds, -1)
-    counts[:, [len(c) > 4 for c in numbers]] = 0
-    counts[(counts < T["minc"]) & (counts < counts.max(1, keepdims=True))] = 0
-    counts[np.arange(3, words.kinds), copies] += T["copy"] * (np.array(copies) > 0)
-    counts[:, 0] += T["none"]
-    best = np.argsort(-counts, 1, kind="stable")[:, :size]
-    counts = np.take_along_axis(counts, best, 1)
-    names = list(numbers)
-    outcomes = [
-        [names[i] if c else () for i, c in zip(row, cs)]
-        for row, cs in zip(best.tolist(), counts.tolist())
-    ]
-    bias = np.where(counts > 0, np.log(counts ** T["power"] + T["add"]), -np.inf).astype(np.float32)
-    return outcomes, bias, (best[words.symbols] == chunks[:, None]) & (counts[words.symbols] > 0)
+def _commonest(
+    seen: list[tuple[int, Word]], trust: np.ndarray, sources: list[str], known: set[str], size: int
+) -> tuple[list[list[Word]], np.ndarray]:
+    """Each symbol's `size` commonest chunks and their biases, which are -inf where it has fewer.
+
+    A loss counts once more than it was seen, and so does a copy if targets have that segment.
+    """
+    chunks: list[list[Word]] = [[] for _ in MARKS + sources]
+    counts: dict[tuple[int, Word], float] = {(symbol, ()): 1 for symbol in range(len(chunks))}
+    counts |= {(n, (each,)): 1 for n, each in enumerate(sources, len(MARKS)) if each in known}
+    for each, weight in zip(seen, trust.tolist(), strict=True):
+        counts[each] = counts.get(each, 0) + weight
+    bias = np.full((len(chunks), size), -np.inf, np.float32)
+    for (symbol, chunk), count in sorted(counts.items(), key=lambda each: -each[1]):
+        if len(chunks[symbol]) < size and len(chunk) <= MAX_CHUNK:
+            bias[symbol, len(chunks[symbol])] = math.log(count + 0.3) / 2
+            chunks[symbol].append(chunk)
+    return [row + [()] * (size - len(row)) for row in chunks], bias
 
 
 def _sorts(sources: list[str], chunks: list[list[Word]]) -> np.ndarray:

@@ -14,15 +14,14 @@ from scipy.sparse import csr_array
 
 from seq2seq.model.laws.words import Words
 
-# A number is the segment at that distance, and `v` asks only whether it is a vowel.
-OWN = (
-    "0; 0 v-1 v1; 0 v1 v2; 0 -1; 0 1; 0 -1 1; 0 1 2; 0 -1 -2; 0 next; 0 previous; 0 -1 end; 0 1 2 3"
-)
-SHARED = "v-1 v0 v1; 1; v0 -1; end; start; size; v0 before; v0 after; last end"
+# Own, then shared contexts. A number is the segment at that distance; `v` asks if it is a vowel.
+TEMPLATES = [
+    "0; 0 v-1 v1; 0 v1 v2; 0 -1; 0 1; 0 -1 1; 0 1 2; 0 -1 -2; 0 1 2 3;0 next; 0 previous; 0 -1 end",
+    "v-1 v0 v1; 1; v0 -1; end; start; size; v0 before; v0 after; last end",
+]
 SORTS = 4
 UNIT = 1 / 16  # weights are kept as whole multiples of this, so that their sums are exact
 PARTS, RATE, MOMENTUM = 4, 8.0, 0.8
-SHP = 2.5
 
 
 class Weights(NamedTuple):
@@ -58,7 +57,7 @@ def contexts(words: Words, vowels: np.ndarray, templates: list[str]) -> list[np.
         facts[f"v{distance}"] = np.minimum(near, 2) + vowels[near]
 
     def keys(number: int, template: str) -> np.ndarray:
-        key = np.full(len(slots), number)
+        key = np.zeros_like(slots)
         for name in template.split():
             key = key * max(words.kinds, 11) + facts[name]
         return key + (number << 56)
@@ -82,7 +81,7 @@ def regress(
     parts = [slice(first, None, PARTS) for first in range(PARTS)]
     curvature = trust[:, 0] * sum(map(len, keys)) / RATE
     own = _Learner(keys[0], parts, curvature, penalty, bias.shape[1])
-    shared = _Learner(keys[1], parts, curvature, SHP * penalty, SORTS)
+    shared = _Learner(keys[1], parts, curvature, 2.5 * penalty, SORTS)
     cells = [sorts[part] + SORTS * np.arange(len(sorts[part]))[:, None] for part in parts]
     for _ in range(epochs):
         for number, (part, cell) in enumerate(zip(parts, cells, strict=True)):
@@ -105,6 +104,7 @@ class _Learner:
         rows = np.arange(0, len(columns) + 1, len(keys))
         inputs = csr_array((np.ones(len(columns), np.float32), columns, rows))
         self.inputs = [inputs[part] for part in parts]
+        self.transposed = [each.T for each in self.inputs]
         self.rates = np.tile(1 / (curvature @ inputs + penalty)[:, None], size)
         self.shrinkage = penalty / len(parts)
         self.weights, self.velocity = np.zeros((2, *self.rates.shape), np.float32)
@@ -113,7 +113,7 @@ class _Learner:
         return self.inputs[part] @ self.weights
 
     def step(self, part: int, errors: np.ndarray) -> None:
-        gradient = self.inputs[part].T @ errors - self.shrinkage * self.weights
+        gradient = self.transposed[part] @ errors - self.shrinkage * self.weights
         self.velocity *= MOMENTUM
         self.velocity += self.rates * gradient
         self.weights += self.velocity

@@ -1,6 +1,7 @@
 """From each slot's chances of its chunks to whole words, and back."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,9 @@ from seq2seq.data.examples import Word
 from seq2seq.model.laws.words import Words
 
 SLIP = 0.05  # the chance that a slot writes any chunk, by the frequency of its segments
-SLIP_LENGTHS = (0.35, 0.5, 0.15)
+SLIP_LENGTHS = (0.35, 0.5, 0.15)  # the chances that it has 0, 1 and 2 segments
 REVISIONS = 8
-PLAUSIBLE = 0.8  # a chunk is tried if it costs at most this many edits more than the slot's best
+PLAUSIBLE = 0.7  # a chunk is tried if it costs at most this many edits more than the slot's best
 
 
 class Outcomes(NamedTuple):
@@ -69,7 +70,8 @@ def nearest(outcomes: Outcomes, others: Sequence[Word], weights: np.ndarray) -> 
         trials = [
             text[start:left] + new + text[right:end] for new, start, left, right, end in changes
         ]
-        edits = cdist(trials, references, scorer=Levenshtein.distance) * weights[owners]
+        edits = cdist(trials, references, scorer=Levenshtein.distance, dtype=np.float32)
+        edits *= weights.astype(np.float32)[owners]
         costs = edits.sum(1) + (risks[slots, tried] - risks[slots, picks[slots]])
         best = np.lexsort((costs, owners))[np.flatnonzero(np.diff(owners, prepend=-1))]
         best = best[picks[slots[best]] != tried[best]]
@@ -81,34 +83,38 @@ def nearest(outcomes: Outcomes, others: Sequence[Word], weights: np.ndarray) -> 
     return [tuple(segments[ord(each)] for each in "".join(written[i : j + 1])) for i, j in spans]
 
 
-def log_chances(outcomes: Outcomes, targets: Sequence[Word], shares: np.ndarray) -> np.ndarray:
-    """log Σ over all cuts of each target  Π over slots  P(chunk | slot), longest source first.
+def log_chances(
+    outcomes: Outcomes, owners: np.ndarray, targets: Sequence[Word], shares: np.ndarray
+) -> np.ndarray:
+    """log Σ over all cuts of each target  Π over its owner's slots  P(chunk | slot).
 
-    A cell is a target and how much of it is written; `shares` has the frequency of the segment that
-    follows each cell, and 0 at a word's end.
+    The longest owners come first. A cell is a target and how much of it is written; `shares` has
+    the frequency of the segment that follows each cell, and 0 at a word's end.
     """
     words, sizes = outcomes.words, np.array([len(target) + 1 for target in targets])
-    numbers: dict[Word | None, int] = {None: 0}
-    chunks = np.array(
-        [[numbers.setdefault(each, len(numbers)) for each in row] for row in outcomes.chunks]
-    )
-    lengths = range(max(len(SLIP_LENGTHS), *(len(each or ()) + 1 for each in numbers)))
-    rests = [word[i : i + len(lengths)] for word in targets for i in range(len(word) + 1)]
-    entries = np.array(
-        [[numbers.get(rest[:n], 0) * (len(rest) >= n) for rest in rests] for n in lengths]
-    )
-    entries += (np.arange(len(targets)) * len(numbers)).repeat(sizes)
+    numbers: dict[Word, int] = {(): 1}  # 0 is for chunks that no slot yields
+    rows = [[numbers.setdefault(each, len(numbers) + 1) for each in row] for row in outcomes.chunks]
+    chunks, kinds = np.array(rows), len(numbers) + 1
+    lengths = range(1, max(len(SLIP_LENGTHS), max(map(len, numbers)) + 1))
+    text = tuple(chain.from_iterable((*target, None) for target in targets))
+    entries = np.ones((len(lengths) + 1, len(text)), int)  # by length, the chunk after each cell
+    for length in lengths:
+        spans = zip_longest(*(text[shift:] for shift in range(length)))
+        entries[length] = np.fromiter(map(numbers.get, spans, repeat(0)), int)
+    entries += (np.arange(len(targets)) * kinds).repeat(sizes)
     slips = np.zeros(entries.shape)
-    slips[:3] = SLIP * np.c_[list(SLIP_LENGTHS)] * [shares**0, shares, shares * np.roll(shares, -1)]
+    slips[:3] = [np.ones_like(shares), shares, shares * np.roll(shares, -1)]
+    slips[:3] *= SLIP * np.array(SLIP_LENGTHS)[:, None]
     ends, scales = sizes.cumsum(), np.zeros(len(targets))
-    forward = np.bincount(ends - sizes, minlength=len(shares)).astype(float)
-    for place, count in enumerate(np.bincount(words.from_start)):
-        slots, width = words.starts[:count] + place, ends[count - 1]
-        keys = chunks[words.symbols[slots]] + len(numbers) * np.arange(count)[:, None]
+    forward = np.bincount(ends - sizes, minlength=len(text)).astype(float)
+    for place in range(words.sizes[owners[0]]):
+        count = np.count_nonzero(words.sizes[owners] > place)
+        slots, width = words.starts[owners[:count]] + place, ends[count - 1]
+        keys = chunks[words.symbols[slots]] + kinds * np.arange(count)[:, None]
         chances = (1 - SLIP) * outcomes.chances[slots]
-        table = np.bincount(keys.ravel(), chances.ravel(), count * len(numbers))
+        table = np.bincount(keys.ravel(), chances.ravel(), count * kinds)
         flows = (table.take(entries[:, :width]) + slips[:, :width]) * forward[:width]
-        for length in lengths[1:]:
+        for length in lengths:
             flows[0, length:] += flows[length, :-length]
         peaks = np.maximum.reduceat(flows[0], (ends - sizes)[:count])
         forward[:width] = flows[0] / peaks.repeat(sizes[:count])
