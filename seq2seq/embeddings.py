@@ -31,9 +31,12 @@ class Embeddings:
         path = Path(path).expanduser()
         if path.suffix != ".ckpt" and not zipfile.is_zipfile(path):
             return cls(*read_vectors(path))
-        from seq2seq.decoding.translator import Translator
+        from seq2seq.decoding.loading import load
+        from seq2seq.decoding.network import NetworkTranslator
 
-        translator = Translator.load(path, device="cpu")
+        translator = load(path)
+        if not isinstance(translator, NetworkTranslator):
+            raise InputError(f"{path} holds sound laws, which have no embeddings.")
         words, matrix = _without_word_endings(*translator.embeddings(side))
         return cls(words, matrix, partial(translator.vector, side=side))
 

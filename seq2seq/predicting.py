@@ -7,60 +7,66 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-import torch
-
-from seq2seq.data.examples import Example, Prediction
-from seq2seq.data.units import SENTENCE_UNITS, join
+from seq2seq.config.schema import PredictSettings
+from seq2seq.data.examples import Example
+from seq2seq.data.units import join
+from seq2seq.decoding.loading import load
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.readers.inputs import read_inputs
-from seq2seq.settings import Config
 from seq2seq.writing import replacing
 
 CHUNK = 4096  # inputs in memory at a time
 
 
-def predict_file(config: Config) -> None:
-    """Write a TSV row for each of each input's `top_k` predictions, in the inputs' order."""
+def predict_file(settings: PredictSettings) -> None:
+    """Write TSV rows for each input, in the inputs' order."""
     checkpoint, source, output = (
-        Path(config[key]).expanduser() if config[key] else None
-        for key in ("checkpoint", "input", "output")
+        Path(name).expanduser() if name else None
+        for name in (settings.checkpoint, settings.input, settings.output)
     )
     assert checkpoint
     _check_output(output, {"checkpoint": checkpoint, "input": source})
-    model = Translator.load(checkpoint, device=config["device"])
-    if model.source_unit not in SENTENCE_UNITS:
-        torch.set_num_threads(1)  # on a busy machine, more make so small a model far slower
-    examples = read_inputs(
-        source, model.splitter, model.source_languages, model.target_languages, config["encoding"]
-    )
-    decoding = {key: value for key, value in config["decoding"].items() if value is not None}
-    header = ["source", "rank", "prediction", "log_probability"]
-    header += ["confidence"] * config["confidence"]
+    model = load(checkpoint, settings.device)
+    languages = model.source_languages, model.target_languages
+    target_splitter = model.target_splitter if settings.score else None
+    examples = read_inputs(source, model.splitter, *languages, settings.encoding, target_splitter)
+    header = ["source", *(["target"] if settings.score else ["rank", "prediction"])]
+    header += ["log_probability", *["confidence"] * settings.confidence]
     header += ["row", "language"] * (len(model.target_languages) > 1)
 
     chunk = list(itertools.islice(examples, CHUNK))
     with _opened(output) as file:
         file.write("\t".join(header) + "\n")
         while chunk:
-            translations = model.translate(chunk, top_k=config["top_k"], **decoding)
-            for example, predictions in zip(chunk, translations, strict=True):
-                for row in _rows(example, predictions, model.target_unit):
-                    file.write("\t".join(row[column] for column in header) + "\n")
+            for row in (
+                _scored(model, chunk) if settings.score else _predicted(model, chunk, settings)
+            ):
+                file.write("\t".join(row[column] for column in header) + "\n")
             file.flush()
             chunk = list(itertools.islice(examples, CHUNK))
 
 
-def _rows(example: Example, predictions: list[Prediction], unit: str) -> Iterator[dict[str, str]]:
-    for rank, prediction in enumerate(predictions, start=1):
-        yield {
-            **example.info,
-            "rank": str(rank),
-            "prediction": join(prediction.word, unit),
-            "log_probability": f"{prediction.log_probability:.4f}",
-            "confidence": f"{prediction.confidence:.4f}",
-            "language": example.language,
-        }
+def _predicted(
+    model: Translator, examples: list[Example], settings: PredictSettings
+) -> Iterator[dict[str, str]]:
+    changes = settings.decoding.model_dump(exclude_none=True)
+    translations = model.translate(examples, settings.top_k, **changes)
+    for example, predictions in zip(examples, translations, strict=True):
+        for rank, prediction in enumerate(predictions, start=1):
+            yield {
+                **example.info,
+                "rank": str(rank),
+                "prediction": join(prediction.word, model.target_unit),
+                "log_probability": f"{prediction.log_probability:.4f}",
+                "confidence": f"{prediction.confidence:.4f}",
+                "language": example.language,
+            }
+
+
+def _scored(model: Translator, examples: list[Example]) -> Iterator[dict[str, str]]:
+    for example, score in zip(examples, model.score(examples), strict=True):
+        yield {**example.info, "log_probability": f"{score:.4f}", "language": example.language}
 
 
 def _check_output(output: Path | None, inputs: dict[str, Path | None]) -> None:

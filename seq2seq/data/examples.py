@@ -40,13 +40,3 @@ class Corpus:
     names: dict[str, str] = field(default_factory=dict)  # of languages, by code, where known
     # The task's own tables by file name, header first, from each test example's best prediction.
     outputs: Callable[[list[Prediction]], dict[str, list[list[str]]]] | None = None
-
-
-class Alignment(NamedTuple):
-    """How a model reads a known pair."""
-
-    source_language: str
-    source: Word
-    target: Word
-    positions: tuple[int, ...]  # each target symbol's source index; len(source) is the word's end
-    cognacy: float  # the chance that the two words are related

@@ -33,13 +33,8 @@ class Vocabulary:
         blank = cls(
             [], 0, [], [], learn_subwords(sources + targets, subwords) if subwords else None
         )
-
-        def frequent(words: list[Word]) -> list[str]:
-            counts = Counter(unit for word in words for unit in blank.units(word))
-            return sorted(unit for unit, count in counts.items() if count >= min_count)
-
-        outputs = SPECIALS + frequent(targets)
-        symbols = outputs + sorted(set(frequent(sources)) - set(outputs))
+        outputs = SPECIALS + blank._frequent(targets, min_count)
+        symbols = _appended(outputs, blank._frequent(sources, min_count))
         return cls(
             symbols,
             len(symbols) if copy_sources else len(outputs),
@@ -47,6 +42,22 @@ class Vocabulary:
             sorted({example.language for example in examples}),
             blank.subwords,
         )
+
+    def extended(self, examples: Sequence[Example], min_count: int) -> "Vocabulary":
+        """With the examples' new symbols and languages behind the others, so that no id changes."""
+        words = [word for each in examples for word in (*each.sources.values(), *each.targets)]
+        symbols = _appended(self.symbols, self._frequent(words, min_count))
+        return Vocabulary(
+            symbols,
+            len(symbols),
+            _appended(self.source_languages, (name for each in examples for name in each.sources)),
+            _appended(self.target_languages, (each.language for each in examples)),
+            self.subwords,
+        )
+
+    def _frequent(self, words: list[Word], min_count: int) -> list[str]:
+        counts = Counter(unit for word in words for unit in self.units(word))
+        return sorted(unit for unit, count in counts.items() if count >= min_count)
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -76,6 +87,10 @@ class Vocabulary:
             for count, place in enumerate(places):
                 units[place] = unknown[count % len(unknown)]
         return tuple("".join(units).replace("▁", " ").split() if self.subwords else units)
+
+
+def _appended(known: list[str], more: Iterable[str]) -> list[str]:
+    return known + sorted(set(more) - set(known))
 
 
 def learn_subwords(sentences: list[Word], size: int) -> bytes:

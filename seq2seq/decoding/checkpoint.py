@@ -1,32 +1,40 @@
 """The checkpoint file: tensors and plain values only, so that opening one never runs code."""
 
+import re
 import zipfile
 from pathlib import Path
-from typing import Any
 
-import torch
+import numpy as np
 
+from seq2seq.config.keys import Plain, with_leaves
 from seq2seq.errors import InputError
+from seq2seq.writing import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def write_checkpoint(path: Path, content: dict[str, Any]) -> None:
-    with path.open("wb") as file:
+def write_checkpoint(path: Path, content: Plain) -> None:
+    import torch
+
+    with replacing(path) as partial, partial.open("wb") as file:
+        content = with_leaves(content, np.ndarray, torch.tensor)
         torch.save({"format_version": FORMAT_VERSION, **content}, file)
 
 
-def read_checkpoint(path: Path) -> dict[str, Any]:
-    content = read_tensors(path)
-    version = content.get("format_version")
-    if not isinstance(version, int):
-        raise damaged(path)
-    if version > FORMAT_VERSION:
+def read_checkpoint(path: Path) -> Plain:
+    """In today's format, with NumPy arrays for tensors."""
+    import torch
+
+    content = with_leaves(read_tensors(path), torch.Tensor, torch.Tensor.numpy)
+    if content["format_version"] > FORMAT_VERSION:
+        version = content["format_version"]
         raise InputError(f"{path} has checkpoint format {version}: upgrade seq2seq to open it.")
-    return content
+    return _from_format_1(content) if content["format_version"] == 1 else content
 
 
-def read_tensors(path: Path) -> dict[str, Any]:
+def read_tensors(path: Path) -> Plain:
+    import torch
+
     if not path.is_file():
         hint = f" Did you mean {path / 'model.ckpt'}?" if path.is_dir() else ""
         raise InputError(f"There is no checkpoint file {path}.{hint}")
@@ -45,13 +53,16 @@ def damaged(path: Path) -> InputError:
     return InputError(f"{path} is damaged, or is not a seq2seq checkpoint.")
 
 
-def pick_device(name: str) -> torch.device:
-    available = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    present = [kind for kind, found in available.items() if found]
-    if name == "auto" or (name == "gpu" and len(present) > 1):
-        return torch.device(present[0])
-    if name not in present:
-        raise InputError(
-            f"There is no {name} device here. Choose from: auto, {', '.join(present)}."
-        )
-    return torch.device(name)
+def _from_format_1(content: Plain) -> Plain:
+    """It had no decoder module, and no record of the targets' symbols or the training pairs."""
+    basics, vocabulary, weights = content["translator"], content["vocabulary"], {}
+    for name, value in content["weights"].items():
+        name = re.sub(r"^(\d)\.decoder\.", r"\1.cell.", name)
+        weights[re.sub(r"^(\d)\.(cell|bridge|readout|output_bias)", r"\1.decoder.\2", name)] = value
+    basics |= {
+        "source_languages": vocabulary["source_languages"],
+        "target_languages": vocabulary["target_languages"],
+        "target_inventory": dict.fromkeys(vocabulary["symbols"][3 : vocabulary["output_size"]], 1),
+        "trained_on": None,
+    }
+    return content | {"weights": weights, "slack": basics.pop("slack")}

@@ -1,12 +1,6 @@
-"""Ordering a beam's candidates, and how far to trust them."""
-
-import math
-from collections.abc import Sequence
-
-import numpy as np
+"""Ordering a beam's candidates."""
 
 from seq2seq.data.batches import Batch, pad
-from seq2seq.data.examples import Prediction
 from seq2seq.data.vocabulary import EOS, PAD
 from seq2seq.decoding.search import Hypothesis
 from seq2seq.model.network import Network, combine
@@ -36,14 +30,3 @@ def score_backwards(mirror: Network, batch: Batch, beams: Beams) -> list[list[fl
     ids = pad(words, "right").view(len(beams), width, -1).to(mirror.device)
     scores = combine(mirror(batch.mirrored(), ids)).gather(-1, ids[..., None])[..., 0]
     return (scores * (ids != PAD)).sum(-1).tolist()
-
-
-def fit_sharpness(predictions: Sequence[Prediction], correct: Sequence[bool]) -> float:
-    """The power of a prediction's probability that best foretells whether it is exactly right."""
-    logs = np.array([min(each.log_probability, -1e-4) for each in predictions])
-
-    def loss(power: float) -> float:
-        likelihoods = np.where(correct, power * logs, np.log1p(-np.exp(power * logs)))
-        return 10 * math.log(power) ** 2 - likelihoods.sum()  # few dev words leave it near 1
-
-    return min(np.geomspace(0.1, 10, 101).tolist(), key=loss)

@@ -32,7 +32,7 @@ def propose(network: Network, batch: Batch, width: int, slack: int) -> list[list
         if len(rows) < len(nothing_to_copy):
             memory, nothing_to_copy = memory.select(rows), nothing_to_copy[rows]
         state = (state[0][:, rows[:, None], parents], state[1][:, rows[:, None], parents])
-        logits, state = network.decode(symbols[..., None], memory, state)
+        logits, state = network.decoder(symbols[..., None], memory, state)
         scores = combine(logits.squeeze(3))
         scores[..., PAD] = -math.inf
         scores[..., UNKNOWN].masked_fill_(nothing_to_copy, -math.inf)

@@ -10,6 +10,17 @@ The position is hidden, and summed out exactly by the forward algorithm (after W
 
 A symbol's probability is the product of a factor from the decoder and one from the state, and so
 is a move's. Every sum is then a matrix product, and no [T, N, V] tensor is ever built.
+
+With s the decoder's state, i and j hidden states, and y a symbol:
+
+    P(j | i, s) = jumps[i, j] pull[j] / leaving[i]     leaving = jumps @ pull, pull from s and j
+    P(y | j, s) = emissions[j, y] fluency[y] / Z[j]    Z = emissions @ fluency, fluency from s
+
+The forward algorithm carries weights[j] = P(j | the symbols so far) / Z[j] from step to step:
+
+    seen        = weights * emissions[:, the last symbol], scaled to a sum of 1
+    weights     = (seen / leaving) @ jumps * pull / Z
+    P(next y)   = (weights @ emissions)[y] fluency[y]
 """
 
 from typing import NamedTuple
@@ -18,12 +29,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from seq2seq.config.schema import ModelSettings
 from seq2seq.data.vocabulary import PAD
 from seq2seq.model.encoder import Encoded
 from seq2seq.model.layers import Linear
 from seq2seq.model.pooling import SourcePooling
 from seq2seq.model.readouts import Prepared, Readout, Scorer, Sizes
-from seq2seq.model.settings import Settings
 
 START, UNRELATED = -2, -1
 JUMP_PRIOR = (0.0, 2.0, 0.0, -1.0, -2.0, 1.0)  # logits: by 0, 1, 2, 3, 4 or more; to UNRELATED
@@ -43,7 +54,7 @@ class States(NamedTuple):
 
 
 class Aligned(Readout):
-    def __init__(self, settings: Settings, sizes: Sizes) -> None:
+    def __init__(self, settings: ModelSettings, sizes: Sizes) -> None:
         super().__init__(settings, sizes)
         members = settings.members
         self.cognate_weighting = settings.cognate_weighting

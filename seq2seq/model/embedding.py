@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from seq2seq.config.schema import ModelSettings
 from seq2seq.data.phonetics import features
 from seq2seq.data.vocabulary import SPECIALS
-from seq2seq.model.settings import Settings
 
 
 class Embedding(nn.Module):
@@ -13,21 +13,18 @@ class Embedding(nn.Module):
 
     features: Tensor | None  # [V, features]
 
-    def __init__(self, settings: Settings, symbols: list[str]) -> None:
+    def __init__(self, settings: ModelSettings, symbols: int, features: Tensor | None) -> None:
         super().__init__()
         members, size = settings.members, settings.embedding_size
         if settings.one_hot:
-            identity = torch.eye(len(symbols)).repeat(members, 1, 1)
+            identity = torch.eye(symbols).repeat(members, 1, 1)
             self.own = nn.Parameter(identity, requires_grad=False)
         else:
-            self.own = nn.Parameter(torch.randn(members, len(symbols), size) / size**0.5)
+            self.own = nn.Parameter(torch.randn(members, symbols, size) / size**0.5)
         self.size = self.own.size(-1)
-        shared = settings.features and not settings.one_hot
-        self.register_buffer("features", feature_matrix(symbols) if shared else None)
-        if self.features is not None:
-            self.shared = nn.Parameter(
-                torch.randn(members, self.features.size(1), size) / size**0.5
-            )
+        self.register_buffer("features", features)
+        if features is not None:
+            self.shared = nn.Parameter(torch.randn(members, features.size(1), size) / size**0.5)
 
     def forward(self) -> Tensor:
         """The table, [M, V, E]."""

@@ -1,13 +1,18 @@
-"""The encoder: every source of every example, in both directions, in one recurrent pass."""
+"""The encoder: every source of every example, in both directions, in one recurrent pass.
+
+forward[i] = GRU(x[i], forward[i - 1])      backward[i] = GRU'(x[i], backward[i + 1])
+outputs[i] = forward[i] and backward[i], side by side
+final      = the last of forward and the first of backward, side by side
+"""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from seq2seq.config.schema import ModelSettings
 from seq2seq.data.vocabulary import PAD
 from seq2seq.model.recurrent import CELLS
-from seq2seq.model.settings import Settings
 
 
 class Encoded(NamedTuple):
@@ -17,7 +22,7 @@ class Encoded(NamedTuple):
 
 
 class Encoder(nn.Module):
-    def __init__(self, settings: Settings, inputs: int) -> None:
+    def __init__(self, settings: ModelSettings, inputs: int) -> None:
         super().__init__()
         self.directions = 2 if settings.bidirectional else 1
         # To the cell, the backward direction is just more members.

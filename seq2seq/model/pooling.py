@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from seq2seq.config.schema import ModelSettings
 from seq2seq.model.layers import Dropout, Linear
-from seq2seq.model.settings import Settings
 
 AGREEMENT = 0.25  # certainty grows as the number of sources to this power: relatives say much alike
 
@@ -13,7 +13,7 @@ class SourcePooling(nn.Module):
     """Halfway between a product and a mixture of the sources' distributions, weighed anew at each
     step. The product rewards agreement; the mixture keeps one misled source from having a veto."""
 
-    def __init__(self, settings: Settings, size: int) -> None:
+    def __init__(self, settings: ModelSettings, size: int) -> None:
         super().__init__()
         members, hidden = settings.members, settings.hidden_size
         self.mix = Linear(members, size + hidden, hidden)

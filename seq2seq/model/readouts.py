@@ -6,11 +6,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from seq2seq.config.schema import ModelSettings
 from seq2seq.data.vocabulary import PAD
 from seq2seq.model.encoder import Encoded
 from seq2seq.model.layers import Dropout, Linear, normalize
 from seq2seq.model.recurrent import CELLS
-from seq2seq.model.settings import Settings
 
 Scorer = Callable[[Tensor], Tensor]
 """The output layer: [M, ..., E] -> [M, ..., V]."""
@@ -28,7 +28,7 @@ class Sizes(NamedTuple):
 class Readout(nn.Module):
     """The plain readout looks at the decoder alone. Others override both methods."""
 
-    def __init__(self, settings: Settings, sizes: Sizes) -> None:
+    def __init__(self, settings: ModelSettings, sizes: Sizes) -> None:
         super().__init__()
         self.output = Linear(settings.members, settings.hidden_size, sizes.embedding)
 
@@ -50,7 +50,7 @@ class Attention(Readout):
 
     HEADS = 4
 
-    def __init__(self, settings: Settings, sizes: Sizes) -> None:
+    def __init__(self, settings: ModelSettings, sizes: Sizes) -> None:
         super().__init__(settings, sizes)
         members, size = settings.members, settings.hidden_size
         inner = -(-size // self.HEADS) * self.HEADS

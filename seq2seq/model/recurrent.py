@@ -1,4 +1,15 @@
-"""GRU and LSTM layers for a whole ensemble. Padding, on either side, leaves the state as it is."""
+"""GRU and LSTM layers for a whole ensemble. Padding, on either side, leaves the state as it is.
+
+The GRU, for an input x and the state h before it:
+
+    reset     r = sigmoid(x Wr + br + h Ur)
+    update    z = sigmoid(x Wz + bz + h Uz)
+    candidate n = tanh(x Wn + bn + r * (h Un))
+    new state     z * h + (1 - z) * n
+
+`gates` holds the three W and b side by side, and is applied to all steps at once. `weight` holds
+the three U, and is all that the loop over time needs.
+"""
 
 from typing import Any
 
@@ -29,7 +40,13 @@ class GRU(nn.Module):
 
 
 class Recurrence(torch.autograd.Function):
-    """The GRU's loop over time, with its gradient written out: twice as fast as autograd's."""
+    """The GRU's loop over time, with its gradient written out: twice as fast as autograd's.
+
+    With g the gradient of the new state, those of the gates' inputs and of the old state are:
+
+        dn = g (1 - z) (1 - n²)       dz = g (h - n) z (1 - z)       dr = dn (h Un) r (1 - r)
+        dh = g z + dr Urᵀ + dz Uzᵀ + (dn r) Unᵀ
+    """
 
     @staticmethod
     def forward(

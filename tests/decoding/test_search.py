@@ -90,6 +90,25 @@ def test_reranking_orders_by_both_directions_and_keeps_the_scores(word):
     assert reranked == plain
 
 
+@pytest.mark.parametrize("power", [0.5, 1, 3])
+def test_the_length_penalty_orders_the_beam_and_keeps_the_scores(power):
+    options = {"top_k": 8, "rerank": False}
+    [plain] = seq2seq.predict(trained("baseline"), [list("abcab")], **options)
+    [found] = seq2seq.predict(trained("baseline"), [list("abcab")], length_penalty=power, **options)
+    assert found == sorted(plain, key=lambda it: -it[1] / (len(it[0]) + 1) ** power)
+    assert power < 3 or found != plain
+
+
+@pytest.mark.parametrize("name", MODELS)
+@quick
+@given(word=words)
+def test_a_given_word_scores_as_it_does_when_predicted(name, word):
+    [found] = seq2seq.predict(trained(name), [[*word, "ʘ"]], top_k=3)
+    scores = seq2seq.score(trained(name), [[*word, "ʘ"]] * 4, [*(it for it, _ in found), ["ǂ"]])
+    assert scores[:3] == pytest.approx([score for _, score in found], abs=1e-4)
+    assert -100 < scores[3] < -6.9  # no more than its share of the unseen symbols
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_an_unseen_segment_gets_a_prediction_without_unk(name):
     [found] = seq2seq.predict(trained(name), [["b", "ʘ", "c"]], top_k=5)

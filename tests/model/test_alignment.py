@@ -5,17 +5,26 @@ import itertools
 import pytest
 import torch
 
+from seq2seq.config.compose import compose
 from seq2seq.data.vocabulary import EOS
 from seq2seq.model.alignment import KEY_SIZE, START, Aligned
 from seq2seq.model.encoder import Encoded
 from seq2seq.model.readouts import Sizes
-from seq2seq.model.settings import Settings
 
 
 @pytest.mark.parametrize("cognate_weighting", [True, False])
 def test_likelihood_and_posteriors_are_sums_over_all_paths(cognate_weighting):
     torch.manual_seed(0)
-    settings = Settings("aligned", 1, False, "gru", True, 5, 4, *[False] * 4, cognate_weighting, 0)
+    settings = (
+        compose(
+            [
+                f"model.{it}"
+                for it in ("members=1", "hidden_size=4", f"cognate_weighting={cognate_weighting}")
+            ]
+        )
+        .settings()
+        .model
+    )
     readout, score = Aligned(settings, Sizes(5, 6, 1)), lambda vectors: 3 * vectors
     encoded = Encoded(torch.tensor([[[0, 3, 4, EOS]]]), torch.randn(1, 1, 1, 4, 6), None)
     target, hidden = [4, 3, EOS], torch.randn(1, 1, 1, 4, 4)

@@ -1,0 +1,212 @@
+"""A network, with all that it needs to read and write words."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from seq2seq.config.keys import Plain
+from seq2seq.config.schema import DecodingSettings, ModelSettings, Settings
+from seq2seq.data.batches import Batch, Item, collate, group
+from seq2seq.data.examples import Corpus, Example, Word
+from seq2seq.data.units import SENTENCE_UNITS
+from seq2seq.data.vocabulary import PAD, SPECIALS, UNKNOWN, Vocabulary
+from seq2seq.decoding.devices import threads
+from seq2seq.decoding.ranking import rank
+from seq2seq.decoding.search import Hypothesis, propose
+from seq2seq.decoding.translator import Translator
+from seq2seq.errors import InputError
+from seq2seq.model.embedding import feature_matrix
+from seq2seq.model.network import Network, combine
+
+BATCH_TOKENS = 10_000  # symbols at a time, counting each member, source and hypothesis
+UNSEEN_SYMBOLS = 1_000  # that share the probability of UNKNOWN, where it copies nothing
+Result = TypeVar("Result")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class NetworkTranslator(Translator):
+    settings: ModelSettings
+    vocabulary: Vocabulary
+    features: Tensor | None  # of each symbol, as they were known when training began
+    slack: int  # a prediction has at most twice its source's length, plus this
+
+    def __post_init__(self) -> None:
+        self.source_languages = self.vocabulary.source_languages
+        self.target_languages = self.vocabulary.target_languages
+        parts = self.settings, self.vocabulary, self.features
+        self.network = Network(*parts)
+        # The mirror reads and writes backwards, and so makes other mistakes. It reranks the beam.
+        self.mirror = Network(*parts) if self.settings.mirror else None
+        self.networks = nn.ModuleList(filter(None, [self.network, self.mirror]))
+
+    @classmethod
+    def untrained(cls, corpus: Corpus, settings: Settings) -> "NetworkTranslator":
+        vocabulary = Vocabulary.learn(corpus.train, **settings.vocabulary.model_dump())
+        has_features = settings.model.features and not settings.model.one_hot
+        return cls(
+            settings=settings.model,
+            vocabulary=vocabulary,
+            features=feature_matrix(vocabulary.symbols) if has_features else None,
+            slack=_slack(vocabulary, corpus.train),
+            **cls.basics(corpus, settings.decoding),
+        )
+
+    @classmethod
+    def restored(cls, content: Plain) -> "NetworkTranslator":
+        weights = {name: torch.as_tensor(value) for name, value in content["weights"].items()}
+        with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
+            translator = cls(
+                settings=ModelSettings(**content["model"]),
+                vocabulary=Vocabulary(**content["vocabulary"]),
+                features=weights.get("0.source_embedding.features"),
+                slack=content["slack"],
+                **content["translator"],
+            )
+        translator.networks.load_state_dict(weights)
+        return translator
+
+    def architecture(self) -> Plain:
+        return self.settings.model_dump()
+
+    def parameters(self) -> Plain:
+        return {
+            "weights": {name: value.cpu() for name, value in self.networks.state_dict().items()},
+            "model": self.architecture(),
+            "vocabulary": asdict(self.vocabulary),
+            "slack": self.slack,
+        }
+
+    @torch.no_grad()
+    def extended(self, corpus: Corpus, settings: Settings) -> "NetworkTranslator":
+        """A copy to train further. A new symbol gets the features of the known one most like it."""
+        vocabulary = self.vocabulary.extended(corpus.train, settings.vocabulary.min_count)
+        features = self.features
+        if features is not None:
+            known, new = feature_matrix(vocabulary.symbols).tensor_split([len(features)])
+            features = torch.cat([features, features[(new @ known.T).argmax(1)]])
+        basics = self.basics(corpus, settings.decoding)
+        for name in ("inventory", "target_inventory"):
+            basics[name] = dict(Counter(basics[name]) + Counter(getattr(self, name)))
+        earlier = self.trained_on
+        basics["trained_on"] = (
+            None if earlier is None else np.union1d(earlier, basics["trained_on"])
+        )
+        slack = max(self.slack, _slack(vocabulary, corpus.train))
+        larger = NetworkTranslator(
+            settings=settings.model, vocabulary=vocabulary, features=features, slack=slack, **basics
+        )
+        weights = larger.networks.state_dict()
+        for name, value in self.networks.state_dict().items():
+            weights[name][tuple(map(slice, value.shape))] = value
+        return larger
+
+    @torch.inference_mode()
+    def candidates(
+        self, examples: Sequence[Example], decoding: DecodingSettings
+    ) -> list[dict[Word, float]]:
+        def work(batch: Batch) -> list[list[Hypothesis]]:
+            beams = propose(self.network, batch, decoding.beam_width, self.slack)
+            mirror = self.mirror if decoding.rerank else None
+            return rank(beams, batch, mirror, decoding.length_penalty)
+
+        found: list[dict[Word, float]] = [{} for _ in examples]
+        beams = self._in_batches(examples, decoding.beam_width, work)
+        for example, beam, words in zip(examples, beams, found, strict=True):
+            for ids, score in beam:
+                words.setdefault(self.vocabulary.decode(ids, example.sources.values()), score)
+        return found
+
+    def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
+        totals, vocabulary, examples = [], self.vocabulary, self.spelled(examples)
+        for example, (scores, ids, _) in zip(examples, self._forced(examples), strict=True):
+            copyable = {unit for x in example.sources.values() for unit in vocabulary.units(x)}
+            units = zip(vocabulary.units(example.targets[0]), ids, strict=False)
+            guessed = sum(index == UNKNOWN and unit not in copyable for unit, index in units)
+            totals.append(float(scores.sum()) - guessed * math.log(UNSEEN_SYMBOLS))
+        return totals
+
+    def teacher_forced(self, examples: Sequence[Example]) -> tuple[float, float]:
+        """Cross-entropy and accuracy per symbol of the first targets, given the gold prefix."""
+        scores, ids, best = map(np.concatenate, zip(*self._forced(examples), strict=True))
+        known = ids != UNKNOWN
+        return -float(scores[known].mean()), float(((best == ids) & known).mean())
+
+    def own_scores(self, examples: Sequence[Example]) -> dict[str, float]:
+        return {"token_accuracy": self.teacher_forced(examples)[1]}
+
+    def align(self, examples: Sequence[Example]) -> list[list[int]]:
+        """For examples of one source, where each symbol of the first target is read from."""
+        return self._in_batches(examples, 1, self.network.align, with_targets=True)
+
+    def embeddings(self, side: str = "source") -> tuple[list[str], np.ndarray]:
+        """A side's symbols and their vectors, an ensemble's members side by side."""
+        network = self.network
+        table = (network.source_embedding if side == "source" else network.target_embedding)()
+        matrix = table.detach().transpose(0, 1).flatten(1).float().cpu().numpy()
+        seen = set(self.vocabulary.units(tuple(self.inventory)))
+        rows = [
+            row
+            for row, symbol in enumerate(self.vocabulary.symbols[: len(matrix)])
+            if row >= len(SPECIALS)
+            and (symbol in seen if side == "source" else row < self.vocabulary.output_size)
+        ]
+        return [self.vocabulary.symbols[row] for row in rows], matrix[rows]
+
+    def vector(self, text: str, side: str = "source") -> np.ndarray:
+        """The vector of a symbol, or the mean over a word's subwords."""
+        symbols, matrix = self.embeddings(side)
+        spelled = text.lower() if self.source_unit == "tokens" else text
+        units = self.vocabulary.units(self.splitter.known((spelled,)))
+        if not set(units) <= set(symbols):
+            raise InputError(f"The model's {side} side has no vector for {text!r}.")
+        return matrix[[symbols.index(unit) for unit in units]].mean(0)
+
+    @torch.inference_mode()
+    def _forced(self, examples: Sequence[Example]) -> list[list[np.ndarray]]:
+        """At each symbol of a first target: its log probability, its id, and the likeliest id."""
+
+        def work(batch: Batch) -> list[list[np.ndarray]]:
+            scores = combine(self.network(batch, batch.targets[:, None]).squeeze(2)).float()
+            own = scores.gather(-1, batch.targets[..., None])[..., 0]
+            columns = (each.cpu().numpy() for each in (own, batch.targets, scores.argmax(-1)))
+            return [[each[row[1] != PAD] for each in row] for row in zip(*columns, strict=True)]
+
+        return self._in_batches(examples, 1, work, with_targets=True)
+
+    def _in_batches(
+        self,
+        examples: Sequence[Example],
+        width: int,
+        work: Callable[[Batch], Sequence[Result]],
+        with_targets: bool = False,
+    ) -> list[Result]:
+        """Apply `work` to batches of like length, and return its results in the examples' order."""
+        self.networks.eval()
+        items = [
+            Item.encode(self.vocabulary, example, example.targets[0] if with_targets else ())
+            for example in examples
+        ]
+        sources = max((len(item.sources) for item in items), default=1)
+        tokens = BATCH_TOKENS // (self.settings.members * max(width, sources))
+        results: dict[int, Result] = {}
+        # On a busy machine, several threads make a word model far slower than one does.
+        with threads(None if self.source_unit in SENTENCE_UNITS else 1):
+            for indices in group([item.length for item in items], tokens):
+                batch = collate([items[index] for index in indices]).to(self.network.device)
+                results.update(zip(indices, work(batch), strict=True))
+        return [results[index] for index in range(len(items))]
+
+
+def _slack(vocabulary: Vocabulary, examples: Sequence[Example]) -> int:
+    excess = (
+        len(vocabulary.units(target)) - 2 * min(map(len, example.sources.values()))
+        for example in examples
+        for target in example.targets
+    )
+    return max(2, *excess)

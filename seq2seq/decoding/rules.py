@@ -1,0 +1,70 @@
+"""Sound laws, as a model like the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from seq2seq.config.keys import Plain
+from seq2seq.config.schema import DecodingSettings
+from seq2seq.data.examples import Corpus, Example, Word
+from seq2seq.data.units import SENTENCE_UNITS
+from seq2seq.decoding.translator import Translator
+from seq2seq.errors import InputError
+from seq2seq.model.laws.predictor import SoundLaws
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class RulesTranslator(Translator):
+    laws: SoundLaws
+
+    @classmethod
+    def learn(cls, corpus: Corpus, decoding: DecodingSettings) -> "RulesTranslator":
+        check_suits(corpus)
+        pairs = [(_source(each), target) for each in corpus.train for target in each.targets]
+        return cls(laws=SoundLaws.fit(pairs), **cls.basics(corpus, decoding))
+
+    @classmethod
+    def restored(cls, content: Plain) -> "RulesTranslator":
+        return cls(laws=SoundLaws.from_state(content["laws"]), **content["translator"])
+
+    def architecture(self) -> Plain:
+        return {"name": "rules"}
+
+    def parameters(self) -> Plain:
+        return {"laws": self.laws.state()}
+
+    def candidates(
+        self, examples: Sequence[Example], decoding: DecodingSettings
+    ) -> list[dict[Word, float]]:
+        found = self.laws.candidates(list(map(_source, examples)), decoding.beam_width)
+        if power := decoding.length_penalty:
+            return [
+                dict(sorted(words.items(), key=lambda it: -it[1] / (len(it[0]) + 1) ** power))
+                for words in found
+            ]
+        return found
+
+    def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
+        pairs = [(_source(each), each.targets[0]) for each in self.spelled(examples)]
+        return self.laws.log_probabilities(pairs)
+
+
+def check_suits(corpus: Corpus) -> None:
+    if not has_words(corpus):
+        raise InputError("model=rules learns sound laws: it suits no sentences and no numbers.")
+    if (
+        len({(*each.sources, each.language) for each in corpus.train}) > 1
+        or len(corpus.train[0].sources) > 1
+    ):
+        raise InputError("model=rules takes one source and one target language. Use model=aligned.")
+
+
+def has_words(corpus: Corpus) -> bool:
+    """Whether it is of sounds or letters."""
+    symbols = (symbol for each in corpus.train for symbol in each.targets[0])
+    is_text = not {corpus.source_unit, corpus.target_unit}.isdisjoint(SENTENCE_UNITS)
+    return not is_text and not all(map(str.isdigit, symbols))
+
+
+def _source(example: Example) -> Word:
+    [word] = example.sources.values()
+    return word
