@@ -1,2 +1,5 @@
+defaults:
+  - auto
+  - _self_
+
 accelerator: cpu
-devices: 1

@@ -1,2 +1,5 @@
+defaults:
+  - auto
+  - _self_
+
 accelerator: gpu  # CUDA or MPS
-devices: 1

@@ -1,6 +1,6 @@
 """The one LightningDataModule. An epoch's batches depend on the seed and the epoch alone."""
 
-from collections.abc import Mapping
+import math
 from functools import partial
 from random import Random
 from typing import Any
@@ -9,18 +9,35 @@ import torch
 from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader
 
+from seq2seq.config.schema import AugmentSettings, BatchSettings
 from seq2seq.data.augment import hide_symbol, recombine, sample_sources
 from seq2seq.data.batches import Item, collate, group
-from seq2seq.data.examples import Corpus
+from seq2seq.data.examples import Corpus, Example
 from seq2seq.data.vocabulary import Vocabulary
 
+DEV_BATCH = 256  # examples
 MIN_BATCHES = 10  # in an epoch: little data makes batches smaller, not steps fewer
 
 
+class DevBatch:
+    """Examples as they are: dev words are searched for and scored as test words are."""
+
+    def __init__(self, examples: list[Example]) -> None:
+        self.examples = examples
+
+
 class DataModule(LightningDataModule):
-    def __init__(self, corpus: Corpus, vocabulary: Vocabulary, config: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        vocabulary: Vocabulary,
+        batch: BatchSettings,
+        augment: AugmentSettings,
+        seed: int,
+    ) -> None:
         super().__init__()
-        self.seed, self.batch, self.augment = config["seed"], config["batch"], config["augment"]
+        self.seed, self.batch, self.augment = seed, batch, augment
+        self.dev = corpus.dev[:: math.ceil(len(corpus.dev) / batch.dev_size)]
         self.items = [
             Item.encode(vocabulary, example, target)
             for example in corpus.train
@@ -32,7 +49,7 @@ class DataModule(LightningDataModule):
         random = Random(f"{self.seed} {self.trainer.current_epoch}")
         items = self._draw(random)
         lengths = [item.length for item in items]
-        tokens = min(self.batch["tokens"], sum(lengths) // MIN_BATCHES)
+        tokens = min(self.batch.tokens, sum(lengths) // MIN_BATCHES)
         batches = group([length + random.random() for length in lengths], tokens)
         random.shuffle(batches)
         # Several devices share each batch, so they take the same steps as one would.
@@ -42,22 +59,26 @@ class DataModule(LightningDataModule):
             batch_sampler=[batch[rank::devices] or batch[:1] for batch in batches],
             collate_fn=partial(
                 collate,
-                source_padding=self.batch["source_padding"],
-                target_padding=self.batch["target_padding"],
+                source_padding=self.batch.source_padding,
+                target_padding=self.batch.target_padding,
             ),
             generator=torch.Generator(),  # or it would draw on the one that dropout uses
         )
 
+    def val_dataloader(self) -> DataLoader:
+        examples: Any = self.dev
+        return DataLoader(examples, DEV_BATCH, collate_fn=DevBatch, generator=torch.Generator())
+
     def _draw(self, random: Random) -> list[Item]:
         items, augment = self.items, self.augment
-        if 0 < (self.batch["epoch_size"] or 0) < len(items):
-            items = random.sample(items, self.batch["epoch_size"])
-        items = items + recombine(items, round(augment["recombine"] * len(items)), random)
+        if self.batch.epoch_size and self.batch.epoch_size < len(items):
+            items = random.sample(items, self.batch.epoch_size)
+        items = items + recombine(items, round(augment.recombine * len(items)), random)
         items = [
-            sample_sources(item, augment["max_sources"], augment["drop_sources"], random)
+            sample_sources(item, augment.max_sources, augment.drop_sources, random)
             for item in items
         ]
         return [
-            hide_symbol(item, random) if random.random() < augment["unknown"] else item
+            hide_symbol(item, random) if random.random() < augment.unknown else item
             for item in items
         ]

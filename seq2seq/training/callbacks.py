@@ -1,8 +1,9 @@
 """The callbacks that conf/callbacks chooses from."""
 
 import math
-import resource
+import multiprocessing
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,12 +29,17 @@ class Watcher(Callback):
     tolerance: float
     state: dict[str, Any] = field(default_factory=lambda: {"best": math.inf}, init=False)
 
-    def is_good(self, module: Any) -> bool:
-        score = module.scores[self.monitor]
+    def on_validation_end(self, trainer: Trainer, module: Any) -> None:
+        if trainer.sanity_checking:
+            return
+        score = float(trainer.callback_metrics[self.monitor])
         error = 1 - score if self.monitor.endswith("accuracy") else score
         best = self.state["best"]
         self.state["best"] = min(best, error)
-        return error <= best * (1 + self.tolerance)
+        self.judged(trainer, module, error <= best * (1 + self.tolerance))
+
+    def judged(self, trainer: Trainer, module: Any, is_good: bool) -> None:
+        raise NotImplementedError
 
     def state_dict(self) -> dict[str, Any]:
         return self.state
@@ -48,16 +54,16 @@ class EarlyStopping(Watcher):
 
     patience: int
 
-    def on_train_epoch_end(self, trainer: Trainer, module: Any) -> None:
-        self.state["waited"] = 0 if self.is_good(module) else self.state.get("waited", 0) + 1
+    def judged(self, trainer: Trainer, module: Any, is_good: bool) -> None:
+        self.state["waited"] = 0 if is_good else self.state.get("waited", 0) + 1
         trainer.should_stop |= self.state["waited"] >= self.patience
 
 
 class BestWeights(Watcher):
     """Ends training with the weights of the last good epoch."""
 
-    def on_train_epoch_end(self, trainer: Trainer, module: Any) -> None:
-        if self.is_good(module):
+    def judged(self, trainer: Trainer, module: Any, is_good: bool) -> None:
+        if is_good:
             weights = module.state_dict().items()
             self.state["weights"] = {name: value.to("cpu", copy=True) for name, value in weights}
 
@@ -81,15 +87,15 @@ class DropoutSchedule(Callback):
                 layer.rate = self.start + rise * DROPOUT_SHAPES[self.shape](progress)
 
 
-class ProgressBar(Callback):
-    """One bar for the whole run, where standard error is a terminal."""
+class EpochBar(Callback):
+    """One bar for the whole run, where standard error is a terminal that no other job shares."""
 
     def on_train_start(self, trainer: Trainer, module: Any) -> None:
         self.bar = tqdm(
-            total=trainer.max_epochs,
+            total=max(trainer.max_epochs or 0, 0),
             initial=trainer.current_epoch,
             bar_format="epoch {n:.1f}/{total} |{bar}| {elapsed}<{remaining}{postfix}",
-            disable=None if trainer.is_global_zero else True,
+            disable=True if multiprocessing.parent_process() else None,
             leave=False,
         )
 
@@ -98,30 +104,25 @@ class ProgressBar(Callback):
 
     def on_train_epoch_end(self, trainer: Trainer, module: Any) -> None:
         self.bar.n = trainer.current_epoch + 1
-        self.bar.set_postfix({name: module.scores[name] for name in ("train_loss", "dev_loss")})
+        logged = trainer.callback_metrics
+        self.bar.set_postfix({name: float(logged[name]) for name in logged if "loss" in name})
 
     def on_train_end(self, trainer: Trainer, module: Any) -> None:
         self.bar.close()
 
 
 class DeviceUse(Callback):
-    """Logs the device and the process's peak memory."""
+    """Logs the peak memory of the process, and of its GPU."""
 
     def on_train_end(self, trainer: Trainer, module: Any) -> None:
-        unit = 1 if sys.platform == "darwin" else 1024
-        peaks = {"cpu": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit}
+        peaks = {}
+        with suppress(ImportError):  # Windows has no such module
+            import resource
+
+            unit = 1 if sys.platform == "darwin" else 1024
+            peaks["cpu"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
         if module.device.type == "cuda":
             peaks["cuda"] = torch.cuda.max_memory_allocated(module.device)
+        megabytes = {f"peak_megabytes/{name}": peak / 1e6 for name, peak in peaks.items()}
         for logger in trainer.loggers:
-            megabytes = {f"peak_megabytes/{name}": peak / 1e6 for name, peak in peaks.items()}
-            logger.log_metrics(megabytes, trainer.current_epoch)
-            logger.experiment.add_text("device", str(module.device))  # type: ignore[attr-defined]
-
-
-CALLBACKS = {
-    "early_stopping": EarlyStopping,
-    "best_weights": BestWeights,
-    "dropout_schedule": DropoutSchedule,
-    "progress_bar": ProgressBar,
-    "device_use": DeviceUse,
-}
+            logger.log_metrics(megabytes, trainer.global_step)

@@ -53,6 +53,10 @@ def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
     return matrices
 
 
-def one_cycle(progress: float) -> float:
-    """The share of the learning rate at a point of training from 0 to 1: up quickly, then down."""
-    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+def one_cycle(step: int, steps: float) -> float:
+    """The share of the learning rate at a step: up quickly, then down.
+
+    Epochs differ a little in length, so training may go on a few steps past `steps`.
+    """
+    progress = min(step + 0.5, steps - 0.5) / max(steps, 1)
+    return max(min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP)), 0)

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from pytorch_lightning import Callback, Trainer
 
-from seq2seq.decoding.translator import Translator
+from seq2seq.decoding.network import NetworkTranslator
 from seq2seq.errors import InputError
 from seq2seq.readers.vectors import read_vectors
 
@@ -14,10 +14,10 @@ from seq2seq.readers.vectors import read_vectors
 class PretrainedVectors(Callback):
     """Sets the embeddings of the symbols that the file covers; with `freeze`, after every step."""
 
-    def __init__(self, translator: Translator, path: str, freeze: bool) -> None:
+    def __init__(self, translator: NetworkTranslator, path: str, freeze: bool) -> None:
         words, matrix = read_vectors(path)
         self.embedding, self.freeze = translator.network.source_embedding, freeze
-        if translator.network.settings.one_hot:
+        if translator.settings.one_hot:
             raise InputError("vectors.path needs embeddings: set model.one_hot=false.")
         if matrix.shape[1] != self.embedding.size:
             size = matrix.shape[1]

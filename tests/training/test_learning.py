@@ -1,5 +1,6 @@
 """What training should achieve, and what its settings should do."""
 
+import copy
 import itertools
 import json
 import shutil
@@ -10,9 +11,13 @@ import pytest
 
 import seq2seq
 from seq2seq.data.examples import Example
-from seq2seq.readers.tables import read_records
+from seq2seq.runs.folder import RunFolder
 
 SMALL = ["trainer=cpu", "model.members=1", "model.hidden_size=24", "model.embedding_size=24"]
+
+
+def read_records(path):
+    return RunFolder(path.parent).table(path.name).to_dict("records")
 
 
 def random_word(random):
@@ -46,12 +51,30 @@ def test_a_conditioned_sound_change_is_learned_despite_unrelated_pairs(model):
     assert scores.accuracy >= 0.95
 
 
-def test_unrelated_pairs_are_told_from_cognates(model, lexicon):
+def test_symbols_are_read_from_their_own_places(model, lexicon):
     pairs = [Example({"source": tuple(a)}, (tuple(b),)) for a, b in zip(*lexicon, strict=True)]
-    alignments = model.align(pairs)
-    assert np.mean([each.cognacy < 0.5 for each in alignments[:60]]) > 0.8
-    assert np.mean([each.cognacy > 0.5 for each in alignments[60:]]) > 0.95
-    assert np.mean([it.positions == tuple(range(len(it.target))) for it in alignments[60:]]) > 0.9
+    assert np.mean([it == list(range(len(it))) for it in model.align(pairs[60:])]) > 0.9
+
+
+@pytest.mark.parametrize("share", [0.3, 0.7])
+def test_confidence_foretells_exact_matches(model, share):
+    """On words of which only a share follows the sound laws."""
+    random, model = Random(2), copy.copy(model)
+    sources = [tuple(random_word(random)) for _ in range(1000)]
+    golds = [changed(it) if random.random() < share else random_word(random) for it in sources]
+    examples = [Example({"source": x}, (tuple(y),)) for x, y in zip(sources, golds, strict=True)]
+    model.calibrate(examples[:500])
+    best = [it for [it] in model.translate(examples[500:])]
+    right = np.mean([list(it.word) == gold for it, gold in zip(best, golds[500:], strict=True)])
+    assert np.mean([it.confidence for it in best]) == pytest.approx(right, abs=0.07)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_shared_embeddings_are_one_table(lexicon, tiny, tmp_path, shared):
+    settings = [*tiny, f"model.shared_embeddings={shared}"]
+    seq2seq.train_seq2seq(*(it[:80] for it in lexicon), settings).save(tmp_path / "model.ckpt")
+    model = seq2seq.load(tmp_path / "model.ckpt")
+    assert np.array_equal(model.vector("a", "source"), model.vector("a", "target")) == shared
 
 
 def test_two_sources_tell_what_neither_does_alone():

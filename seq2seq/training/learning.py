@@ -1,0 +1,97 @@
+"""From a corpus and settings to a model of either kind, new or from a checkpoint."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from seq2seq.config.keys import Plain, flatten, updated
+from seq2seq.config.request import Request
+from seq2seq.config.schema import Settings, auto_keys, check
+from seq2seq.config.sizing import sized
+from seq2seq.data.examples import Corpus
+from seq2seq.decoding.loading import load
+from seq2seq.decoding.rules import RulesTranslator, check_suits
+from seq2seq.decoding.translator import Translator
+from seq2seq.errors import InputError
+
+if TYPE_CHECKING:
+    from seq2seq.runs.folder import RunFolder
+
+
+def prepare(request: Request, corpus: Corpus) -> tuple[Settings, Translator | None]:
+    """The settings, once the data and a checkpoint have had their say; and that checkpoint."""
+    settings, start = request.settings(), None
+    automatic = auto_keys(request.config)
+    values = {key: value for key, value in sized(settings, corpus).items() if key in automatic}
+    if settings.checkpoint:
+        start = _serving(load(settings.checkpoint), settings, corpus)
+        values |= _fixed_by(start, request, settings)
+    if values:
+        settings = check(Settings, updated(request.config, values))
+    request.check_effects(settings, corpus)
+    if settings.model.name == "rules":
+        check_suits(corpus)
+    return settings, start
+
+
+def learn(
+    corpus: Corpus, settings: Settings, start: Translator | None, folder: RunFolder | None
+) -> Translator:
+    """Train, or resume from `folder`. Without a folder, nothing is written."""
+    if start and settings.trainer.max_epochs == 0:
+        start.decoding = settings.decoding.model_dump()
+        return start
+    if settings.trainer.train_on_dev:
+        corpus = replace(corpus, train=corpus.train + corpus.dev)
+    translator: Translator
+    if settings.model.name == "rules":
+        translator = RulesTranslator.learn(corpus, settings.decoding)
+    else:
+        from seq2seq.training.fit import fit  # only a network needs torch and Lightning
+
+        translator = fit(corpus, settings, start, folder)
+    if not settings.trainer.train_on_dev:
+        translator.calibrate(corpus.dev)
+    return translator
+
+
+def _serving(start: Translator, settings: Settings, corpus: Corpus) -> Translator:
+    """The checkpoint's model, if it can read this corpus. Notes what it has seen of it."""
+    name, trains = settings.checkpoint, settings.trainer.max_epochs != 0
+    if (start.source_unit, start.target_unit) != (corpus.source_unit, corpus.target_unit):
+        raise InputError(
+            f"{name} turns {start.source_unit} into {start.target_unit}, but the data is read as "
+            f"{corpus.source_unit} and {corpus.target_unit}."
+        )
+    if trains and isinstance(start, RulesTranslator):
+        raise InputError(f"{name} holds sound laws, which are only scored: trainer.max_epochs=0.")
+    examples = corpus.train + corpus.dev + corpus.test
+    sources = sorted({language for each in examples for language in each.sources})
+    targets = sorted({each.language for each in examples})
+    start.rename(sources, targets)
+    lacking = {*sources} - {*start.source_languages} | {*targets} - {*start.target_languages}
+    if lacking and not trains:
+        raise InputError(f"{name} was not trained on {', '.join(sorted(lacking))}: fine-tune it.")
+    if start.trained_on is None:
+        corpus.notes.append(f"{name} does not record its training pairs: they may be test pairs.")
+    for side, part in (("test", corpus.test), ("dev", corpus.dev)):
+        if (seen := start.count_seen(part)) or (seen == 0 and side == "test"):
+            corpus.notes.append(f"{name} was trained on {seen} of the {len(part)} {side} pairs.")
+    return start
+
+
+def _fixed_by(start: Translator, request: Request, settings: Settings) -> Plain:
+    """A checkpoint keeps its architecture. Scored as it is, it keeps its way of decoding too."""
+    values = flatten({"model": start.architecture()})
+    if settings.trainer.max_epochs != 0:
+        del values["model.dropout"]
+    asked = flatten(request.config)
+    for key, value in values.items():
+        typed_as = "model" if key == "model.name" else key
+        if {key, typed_as} & request.chosen and asked[key] != value:
+            raise InputError(f"{key}={asked[key]}, but {settings.checkpoint} has {value}.")
+    if settings.trainer.max_epochs == 0 and "decoding" not in request.chosen:
+        stored = flatten({"decoding": start.decoding})
+        values |= {key: value for key, value in stored.items() if key not in request.chosen}
+    return values
