@@ -1,0 +1,51 @@
+"""What a single run prints when it ends."""
+
+from pandas import DataFrame
+from tabulate import tabulate
+
+from seq2seq.config.keys import Plain
+
+SAMPLES = 5
+LABELS = {
+    "edit_distance": "edit distance",
+    "normalized_edit_distance": "normalized edit distance",
+    "accuracy": "exact match",
+    "top_5_accuracy": "gold in the top 5",
+    "token_accuracy": "token accuracy",
+    "bits_per_segment": "bits per segment",
+    "b_cubed_f": "B-cubed F",
+    "bleu": "BLEU",
+    "chrf": "chrF",
+    "calibration_error": "calibration error",
+}
+
+
+def summary(metrics: Plain, predictions: DataFrame) -> str:
+    """The scores beside those of the baselines and of the dev set, and a few predictions."""
+    test, dev = metrics["test"], metrics.get("dev", {})
+    labels = dict(LABELS)
+    for group, label in (("cognate", "likely cognates"), ("non_cognate", "others")):
+        labels[f"{group}_edit_distance"] = f"edit distance, {test.get(f'{group}_count')} {label}"
+    names = [name for name in labels if name in (test if test["count"] else dev)]
+    columns = {
+        f"{test['count']} test items": [labels[name] for name in names],
+        "model": [test.get(name) for name in names],
+        "copy": [test.get(_of_copy(name)) for name in names],
+        "rules": [test.get(f"rules_{name}") for name in names],
+        f"model on {dev.get('count')} dev items": [dev.get(name) for name in names],
+    }
+    filled = {title: cells for title, cells in columns.items() if set(cells) - {None}}
+    parts = [tabulate(filled, "keys", floatfmt=".3f")]
+    if not test["count"]:
+        parts.append("The test set has no gold answers, so it was not scored.")
+    if "bleu" in test:
+        parts.append(f"BLEU {test['bleu_signature']}\nchrF {test['chrf_signature']}")
+    header = ["source", "target", "prediction", "confidence"]
+    samples = predictions.reindex(columns=header)[:: max(len(predictions) // SAMPLES, 1)][:SAMPLES]
+    parts.append(tabulate(samples.to_numpy(), header, disable_numparse=True))
+    return "\n\n".join(filter(None, parts))
+
+
+def _of_copy(name: str) -> str:
+    group, found, rest = name.partition("cognate_")
+    return f"{group}{found}copy_{rest}" if found else f"copy_{name}"
