@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
 
 .PHONY: demo test lint install
 
@@ -18,6 +19,9 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev,embeddings,slurm]'
+	@{ test -x $(BIN)/pip && $(BIN)/python -c '$(SUPPORTED)'; } \
+		|| { $(PYTHON) -c '$(SUPPORTED)' && $(PYTHON) -m venv --clear .venv; } \
+		|| { echo "Python 3.11, 3.12 or 3.13 with venv is needed, as in: make demo PYTHON=python3.12" >&2; exit 1; }
+	@$(BIN)/pip uninstall --quiet --yes seq2seq 2>/dev/null  # the distribution's name in 0.1
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev,embeddings,optuna,slurm]'
 	touch $@

@@ -9,17 +9,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from seq2seq.api import evaluate, load, predict, read_wordlist, train_seq2seq
+    from seq2seq.api import evaluate, predict, read_wordlist, score, train_seq2seq
+    from seq2seq.decoding.loading import load
     from seq2seq.report.jobs import read_results
 
-__all__ = ["evaluate", "load", "predict", "read_results", "read_wordlist", "train_seq2seq"]
+__all__ = ["evaluate", "load", "predict", "read_results", "read_wordlist", "score", "train_seq2seq"]
+_MODULES = {"load": "decoding.loading", "read_results": "report.jobs"}
 
 
 def __getattr__(name: str) -> Any:
     """Import the API on first use, so that the commands start without torch."""
     if name in __all__:
-        module = "seq2seq.report.jobs" if name == "read_results" else "seq2seq.api"
-        return getattr(importlib.import_module(module), name)
+        return getattr(importlib.import_module(f"seq2seq.{_MODULES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'seq2seq' has no attribute {name!r}")
 
 

@@ -1,119 +1,130 @@
-"""Training, predicting and scoring on plain lists, with the code and defaults of the commands."""
+"""Training, predicting and scoring in Python, with the code and defaults of the commands.
 
-from collections.abc import Iterable, Sequence
+A word is a list of segments, or text. Words come in a list or a Series. Several source languages
+come as a dict for each item, or as a DataFrame with a column for each.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import torch
-
-from seq2seq import config, settings
+from seq2seq.config.compose import compose
 from seq2seq.config.data import Columns
+from seq2seq.config.keys import LANGUAGES, key_of
+from seq2seq.config.schema import PredictSettings, check
 from seq2seq.data.examples import Corpus, Example
 from seq2seq.data.limits import MIN_TRAINING_EXAMPLES
 from seq2seq.data.split import DEV_FRACTION, hold_out
 from seq2seq.decoding.translator import Translator
-from seq2seq.errors import InputError
-from seq2seq.evaluation.metrics import Scores, languages_to_copy, match, score
-from seq2seq.readers import objects
+from seq2seq.errors import InputError, unknown
+from seq2seq.evaluation import metrics
 from seq2seq.readers.languages import form_records, load_wordlist
+from seq2seq.readers.objects import (
+    read_evaluation,
+    read_sources,
+    read_targets,
+    read_training,
+    written,
+)
+from seq2seq.training.learning import learn, prepare
+
+FOR_COMMANDS = ("data.", "hydra", "logger", "rerun", "objective", "skip_tables", *LANGUAGES)
+FOR_WORDS = ("data.source_unit", "data.target_unit", "data.split_seed", "hydra.searchpath")
 
 
-def train_seq2seq(
-    sources: Iterable[Any], targets: Iterable[Any], overrides: Sequence[str] = ()
-) -> Translator:
+def train_seq2seq(sources: Any, targets: Any, overrides: Sequence[str] = ()) -> Translator:
     """Train a model, with a small part of the pairs held out as dev data. Nothing is written.
 
-    A word is a list of segments. A source is a word, or a dict from language to word. A target is
-    a word, or a list of alternative words. `overrides` are those of train.py.
+    A target may be a list of alternative words. `overrides` are those of train.py.
     """
-    job = config.compose(
-        ["task=pairs", *([overrides] if isinstance(overrides, str) else overrides)]
-    )
-    source_unit, target_unit = (
-        job["data"].get(key, "segments") for key in ("source_unit", "target_unit")
-    )
-    examples = objects.read_training(sources, targets, source_unit, target_unit)
-    train, dev = hold_out(examples, DEV_FRACTION, job["data"]["split_seed"])
+    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    for key in map(key_of, overrides):
+        if key.startswith(FOR_COMMANDS) and key not in FOR_WORDS:
+            raise InputError(f"{key} has no effect here: train_seq2seq reads and writes no files.")
+    request = compose(["task=pairs", *overrides])
+    data = request.settings().data
+    units = getattr(data, "source_unit", "segments"), getattr(data, "target_unit", "segments")
+    train, dev = hold_out(read_training(sources, targets, *units), DEV_FRACTION, data.split_seed)
     if len(train) < MIN_TRAINING_EXAMPLES or not dev:
         raise InputError(f"Too few pairs: {MIN_TRAINING_EXAMPLES + 1} different ones are needed.")
-    from seq2seq.training.fit import fit  # predicting needs no Lightning
-
-    threads = torch.get_num_threads()
-    try:  # the caller keeps their own threads and random numbers
-        with torch.random.fork_rng(devices=[]):
-            return fit(Corpus(train, dev, [], source_unit, target_unit), job, None)
-    finally:
-        torch.set_num_threads(threads)
+    corpus = Corpus(train, dev, [], *units)
+    return learn(corpus, *prepare(request, corpus), None)
 
 
 def predict(
     model: Translator,
-    sources: Iterable[Any],
+    sources: Any,
     top_k: int | None = None,
     language: str | None = None,
     **decoding: Any,
 ) -> list[Any]:
     """A word for each source; with `top_k`, a list of that many (word, log probability) for each.
 
-    A source is a list of segments, text as predict.py takes it, or a dict from language to either.
     `language` is the target, for a model that has several. `decoding` may set `beam_width`,
     `rerank` and `length_penalty`.
     """
-    if not isinstance(model, Translator):
-        raise InputError("predict takes a model first: one from train_seq2seq or load.")
-    for key in decoding.keys() - model.decoding.keys():
-        raise settings.unknown("decoding setting", key, model.decoding)
-    decoding = {key: value for key, value in decoding.items() if value is not None}
-    count = 1 if top_k is None else top_k
-    settings.check({"top_k": count, "decoding": decoding})
-    language = _language("target", language, model.target_languages)
-    rows = objects.read_sources(sources, model.splitter, model.source_languages)
-    examples = [Example(row, (), language) for row in rows]
-    translations = model.translate(examples, top_k=count, **decoding) if examples else []
+    settings = check(
+        PredictSettings, {"top_k": 1 if top_k is None else top_k, "decoding": decoding}
+    )
+    examples = _examples(model, sources, language)
+    changes = settings.decoding.model_dump(exclude_none=True)
+    translations = model.translate(examples, settings.top_k, **changes) if examples else []
     if top_k is None:
-        return [
-            objects.written(predictions[0].word, model.target_unit) for predictions in translations
-        ]
+        return [written(best.word, model.target_unit) for [best] in translations]
     return [
-        [(objects.written(it.word, model.target_unit), it.log_probability) for it in each]
+        [(written(it.word, model.target_unit), it.log_probability) for it in each]
         for each in translations
     ]
 
 
-def evaluate(predicted: Iterable[Any], targets: Iterable[Any], sources: Iterable[Any]) -> Scores:
+def score(
+    model: Translator, sources: Any, targets: Any, language: str | None = None
+) -> list[float]:
+    """The log probability of each target, given its source. Of alternatives, that of any one."""
+    examples, golds = (
+        _examples(model, sources, language),
+        read_targets(targets, model.target_splitter),
+    )
+    if len(examples) != len(golds):
+        raise InputError(f"There are {len(examples)} sources, but {len(golds)} targets.")
+    return model.score(
+        [replace(each, targets=words) for each, words in zip(examples, golds, strict=True)]
+    )
+
+
+def evaluate(predicted: Any, targets: Any, sources: Any) -> metrics.Scores:
     """Score predicted words beside the baseline that copies the source.
 
-    A word is a list of segments. A target is a word or a list of alternative words. A source is a
-    word or a mapping from language to word; then the language closest to these targets is copied.
+    A target may be a list of alternative words. Of several sources, the language that is closest
+    to these targets is copied.
     """
-    words, examples = objects.read_evaluation(predicted, targets, sources)
+    words, examples = read_evaluation(predicted, targets, sources)
     predictions, copies = [], []
-    copied = languages_to_copy(examples, examples)
+    copied = metrics.languages_to_copy(examples, examples)
     for word, example, language in zip(words, examples, copied, strict=True):
-        predictions.append(match(word, example.targets))
-        copies.append(match(example.sources[language], example.targets))
-    return score(predictions, copies)
-
-
-def load(path: str | Path, device: str = "cpu") -> Translator:
-    """The model in a checkpoint. Loading never runs code from the file."""
-    return Translator.load(Path(path).expanduser(), device=device)
+        predictions.append(metrics.match(word, example.targets))
+        copies.append(metrics.match(example.sources[language], example.targets))
+    return metrics.score(predictions, copies)
 
 
 def read_wordlist(path: str | Path, encoding: str = "utf-8", **columns: str) -> Any:
     """A DataFrame with a row per form. `columns` may name those of `data.columns`."""
-    import pandas
+    import pandas as pd
 
-    for role in columns.keys() - Columns.model_fields.keys():
-        raise InputError(f"{role}= is none of {', '.join(Columns.model_fields)}.")
-    wordlist = load_wordlist(Path(path).expanduser(), encoding, Columns(**columns))
-    return pandas.DataFrame(form_records(wordlist))
+    wordlist = load_wordlist(Path(path).expanduser(), encoding, check(Columns, columns))
+    return pd.DataFrame(form_records(wordlist))
 
 
-def _language(side: str, name: str | None, known: list[str]) -> str:
-    if name is None and len(known) > 1:
-        how = "give each source as a dict" if side == "source" else "name one as language="
-        raise InputError(f"This model has several {side} languages ({', '.join(known)}): {how}")
-    if name is not None and name not in known:
-        raise settings.unknown(f"{side} language", name, known)
-    return name or known[0]
+def _examples(model: Translator, sources: Any, language: str | None) -> list[Example]:
+    if not isinstance(model, Translator):
+        raise InputError("A model comes first: one from train_seq2seq or load.")
+    known = model.target_languages
+    if language is None and len(known) > 1:
+        raise InputError(
+            f"This model has several targets ({', '.join(known)}): name one as language="
+        )
+    if language is not None and language not in known:
+        raise unknown("target language", language, known)
+    words = read_sources(sources, model.splitter, model.source_languages)
+    return [Example(each, (), language or known[0]) for each in words]

@@ -1,7 +1,8 @@
 """The one error that users are meant to see."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -16,6 +17,15 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     guess = f" Did you mean {' or '.join(near)}?" if near else ""
     rest = "See --help." if kind == "setting" else f"Choose from: {', '.join(known)}."
     return InputError(f"Unknown {kind} {name!r}.{guess} {rest}")
+
+
+@contextmanager
+def past_hydra() -> Iterator[None]:
+    """Hydra adds lines to a job's Exception, and makes a callback's a warning. This gets past."""
+    try:
+        yield
+    except Exception as error:
+        raise SystemExit from error
 
 
 def describe(error: BaseException) -> str:

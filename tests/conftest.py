@@ -33,6 +33,7 @@ def command(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def call(name, *arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", [name])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         capsys.readouterr()
         status = 0

@@ -1,3 +1,8 @@
+import importlib
+import logging
+import random
+
+import hydra
 import numpy as np
 import pytest
 import torch
@@ -55,6 +60,7 @@ def test_several_sources_as_dicts(tiny):
         ([[], *SOURCES], [["a"], *TARGETS], [], "empty"),
         ([["a", ""], *SOURCES], [["a"], *TARGETS], [], "empty"),
         (SOURCES, TARGETS, ["model=basline"], "baseline"),
+        (SOURCES, TARGETS, ["data.test=words.tsv"], "no effect"),
     ],
 )
 def test_bad_training_input(sources, targets, overrides, expected):
@@ -98,8 +104,27 @@ def test_what_predict_is_given(finished_run):
             seq2seq.predict(*arguments)
 
 
-def test_training_leaves_the_callers_torch_alone(tiny):
-    threads, state = torch.get_num_threads(), torch.manual_seed(7).get_state()
-    seq2seq.train_seq2seq(SOURCES, TARGETS, [*tiny, f"trainer.threads={1 + (threads == 1)}"])
-    assert torch.get_num_threads() == threads
-    assert torch.equal(torch.get_rng_state(), state)
+def test_the_callers_own_hydra_app_stays_as_it_was(tiny, finished_run):
+    def state():
+        levels = [
+            logging.getLogger(name).level for name in ("", "pytorch_lightning", "lightning_fabric")
+        ]
+        draws = torch.get_rng_state().tolist(), random.getstate(), np.random.get_state()[1].tolist()
+        name = hydra.compose(return_hydra_config=True).hydra.job.name
+        return hydra.version.getbase(), name, levels, torch.get_num_threads(), draws
+
+    importlib.import_module("pytorch_lightning")  # which sets its own level
+    with hydra.initialize(job_name="theirs", version_base="1.2"):
+        before = state()
+        seq2seq.train_seq2seq(SOURCES, TARGETS, [*tiny, "seed=9", "trainer.threads=3"])
+        seq2seq.predict(seq2seq.load(finished_run / "model.ckpt"), ["dal"])
+        assert state() == before
+
+
+def test_words_are_predicted_on_one_thread(finished_run):
+    model, seen, before = seq2seq.load(finished_run / "model.ckpt"), [], torch.get_num_threads()
+    model.network.encoder.register_forward_hook(lambda *_: seen.append(torch.get_num_threads()))
+    torch.set_num_threads(2)
+    seq2seq.predict(model, ["dal"])
+    assert (set(seen), torch.get_num_threads()) == ({1}, 2)
+    torch.set_num_threads(before)

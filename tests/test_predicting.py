@@ -1,3 +1,6 @@
+import json
+import math
+
 import pytest
 
 from seq2seq import predicting
@@ -40,6 +43,23 @@ def test_confidence_and_greedy(command, checkpoint):
     assert rows(command("predict", checkpoint, *narrow, stdin="dal\n").out) == [rows(out)[0][:4]]
 
 
+def test_given_pairs_are_scored_as_the_run_scored_them(command, checkpoint, finished_run):
+    header, *lines = (finished_run / "predictions.tsv").read_text(encoding="utf-8").splitlines()
+    column, scored = (
+        header.split("\t").index("target_log_probability"),
+        rows("\n".join(["", *lines])),
+    )
+    out = command(
+        "predict", checkpoint, "score=true", stdin="".join(f"{r[0]}\t{r[1]}\n" for r in scored)
+    ).out
+    assert out.splitlines()[0] == "source\ttarget\tlog_probability"
+    expected = [float(row[column]) for row in scored]
+    assert [float(row[2]) for row in rows(out)] == pytest.approx(expected, abs=1e-3)
+    bits = -sum(expected) / math.log(2) / sum(len(row[1].split()) + 1 for row in scored)
+    metrics = json.loads((finished_run / "metrics.json").read_text())
+    assert metrics["test"]["bits_per_segment"] == pytest.approx(bits, abs=1e-3)
+
+
 def test_it_streams_in_order(command, checkpoint, tmp_path, monkeypatch):
     """Memory stays flat: no more than a chunk is ever read ahead of what is written."""
     monkeypatch.setattr(predicting, "CHUNK", 50)
@@ -67,7 +87,7 @@ def test_it_streams_in_order(command, checkpoint, tmp_path, monkeypatch):
         ("checkpoint=in", "in"),
         ("checkpoint=null", "checkpoint="),
         ("topk=2", "top_k"),
-        ("decoding.beam_width=wide", "whole number"),
+        ("decoding.beam_width=wide", "integer"),
         ("device=abacus", "abacus"),
     ],
 )

@@ -6,6 +6,8 @@ from typing import Any
 
 Plain = dict[str, Any]
 
+OWN_FOLDER = "${hydra:runtime.output_dir}"  # is resolved only when used, or no rerun would match
+GROUPS = ("task", "model", "preset", "decoding", "callbacks", "logger", "trainer", "experiment")
 LANGUAGES = ("pair", "source", "target")
 PATHS = (
     *(f"data.{name}" for name in ("path", "train", "dev", "test", "solutions")),
@@ -43,13 +45,13 @@ def updated(config: Plain, values: Mapping[str, Any]) -> Plain:
     return config
 
 
-def with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy in which every text has been changed, however deep it lies."""
+def with_leaves(value: Any, kind: type, change: Callable[[Any], Any]) -> Any:
+    """A copy in which every value of this kind has been changed, however deep it lies."""
     if isinstance(value, dict):
-        return {key: with_texts(inner, change) for key, inner in value.items()}
+        return {key: with_leaves(inner, kind, change) for key, inner in value.items()}
     if isinstance(value, list):
-        return [with_texts(inner, change) for inner in value]
-    return change(value) if isinstance(value, str) else value
+        return [with_leaves(inner, kind, change) for inner in value]
+    return change(value) if isinstance(value, kind) else value
 
 
 def differences(before: Plain, now: Plain) -> list[str]:

@@ -19,27 +19,20 @@ from pydantic import (
 )
 
 from seq2seq.config.data import DATA, Data
-from seq2seq.config.keys import Plain
+from seq2seq.config.keys import Plain, flatten, updated
 from seq2seq.config.section import Section
 from seq2seq.data.limits import MAX_BEAM_WIDTH
 from seq2seq.errors import InputError, unknown
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Width = Annotated[int, Field(ge=1, le=MAX_BEAM_WIDTH)]
-Auto = Literal["auto"]  # chosen from the data, in sizing.py
 Side = Literal["left", "right"]
 Checked = TypeVar("Checked", bound=Section)
 
-CALLBACKS = {  # those of conf/callbacks, which need no _target_
-    "early_stopping": "seq2seq.training.callbacks.EarlyStopping",
-    "best_weights": "seq2seq.training.callbacks.BestWeights",
-    "dropout_schedule": "seq2seq.training.callbacks.DropoutSchedule",
-    "progress_bar": "seq2seq.training.callbacks.ProgressBar",
-    "device_use": "seq2seq.training.callbacks.DeviceUse",
-}
+# The keys that may be `auto`, for sizing.py to choose; each with a value of its type.
+SIZED: Plain = {}
 TRAINER = "pytorch_lightning.Trainer"
 TENSORBOARD = "pytorch_lightning.loggers.TensorBoardLogger"
-TRUSTED = {*CALLBACKS.values(), TRAINER, TENSORBOARD, "pytorch_lightning.loggers.CSVLogger"}
 
 
 class VocabularySettings(Section):
@@ -115,6 +108,31 @@ class TrainerSettings(Section):
     gradient_clip_val: NonNegativeFloat | None = 1.0
 
 
+class BestWeightsSettings(Section):
+    monitor: Literal["dev_loss", "dev_edit_distance", "dev_accuracy", "dev_token_accuracy"]
+    tolerance: NonNegativeFloat
+
+
+class EarlyStoppingSettings(BestWeightsSettings):
+    patience: PositiveInt
+
+
+class DropoutScheduleSettings(Section):
+    shape: Literal["constant", "linear", "cosine"]
+    start: Share
+
+
+OWN_CALLBACKS: dict[str, tuple[str, type[Section]]] = {  # by their name in conf/callbacks
+    "early_stopping": ("seq2seq.training.callbacks.EarlyStopping", EarlyStoppingSettings),
+    "best_weights": ("seq2seq.training.callbacks.BestWeights", BestWeightsSettings),
+    "dropout_schedule": ("seq2seq.training.callbacks.DropoutSchedule", DropoutScheduleSettings),
+    "progress_bar": ("seq2seq.training.callbacks.EpochBar", Section),
+    "device_use": ("seq2seq.training.callbacks.DeviceUse", Section),
+}
+CALLBACK_SETTINGS = dict(OWN_CALLBACKS.values())
+TRUSTED = {*CALLBACK_SETTINGS, TRAINER, TENSORBOARD, "pytorch_lightning.loggers.CSVLogger"}
+
+
 class Settings(Section):
     """One job. A top-level key beyond these is the user's own, for other values to refer to."""
 
@@ -139,7 +157,14 @@ class Settings(Section):
     trainer: TrainerSettings
     callbacks: dict[str, Plain] = Field(default_factory=dict)
     logger: dict[str, Plain] = Field(
-        {"tensorboard": {"_target_": TENSORBOARD, "name": "", "version": "tensorboard"}}
+        {
+            "tensorboard": {
+                "_target_": TENSORBOARD,
+                "name": "",
+                "version": "tensorboard",
+                "default_hp_metric": False,
+            }
+        }
     )
     skip_tables: list[Literal["candidates", "cognates", "correspondences"]] = Field([])
 
@@ -156,12 +181,15 @@ class Settings(Section):
         """Leave out those that are null or false. The product's own go by their names."""
         if not isinstance(blocks, dict):
             return blocks or {}
-        present = {name: {} if it is True else it for name, it in blocks.items() if it}
+        present: Plain = {name: {} if it is True else it for name, it in blocks.items() if it}
         for name, block in present.items():
-            if isinstance(block, dict) and "_target_" not in block:
-                if name not in CALLBACKS:
-                    raise InputError(f"{info.field_name}.{name} needs a _target_: its class.")
-                present[name] = {"_target_": CALLBACKS[name], **block}
+            key, rest = f"{info.field_name}.{name}", dict(block) if isinstance(block, dict) else {}
+            target = rest.pop("_target_", OWN_CALLBACKS[name][0] if name in OWN_CALLBACKS else None)
+            if not isinstance(target, str) or not isinstance(block, dict):
+                raise InputError(f"{key} needs a class: {key}._target_=MODULE.CLASS")
+            if target in CALLBACK_SETTINGS:
+                check(CALLBACK_SETTINGS[target], rest, f"{key}.")
+            present[name] = {"_target_": target, **rest}
         return present
 
     @model_validator(mode="after")
@@ -190,7 +218,7 @@ class DecodingChanges(Section):
 
     beam_width: Width | None = None
     rerank: bool | None = None
-    length_penalty: float | None = Field(None, ge=0, lt=10)
+    length_penalty: float | None = Field(default=None, ge=0, lt=10)
 
 
 class PredictSettings(Section):
@@ -204,17 +232,23 @@ class PredictSettings(Section):
     device: Literal["auto", "cpu", "gpu", "cuda", "mps"] = "auto"
     decoding: DecodingChanges
 
+    @model_validator(mode="after")
+    def _scores_or_predicts(self) -> Self:
+        if self.score and (self.top_k > 1 or self.confidence or self.decoding != DecodingChanges()):
+            raise InputError("score=true searches nothing: leave out top_k, confidence, decoding.")
+        return self
 
-def check(kind: type[Checked], config: Plain) -> Checked:
+
+def check(kind: type[Checked], config: Plain, prefix: str = "") -> Checked:
     """The typed settings, or a message about the first that is wrong."""
     try:
-        return kind.model_validate(config)
+        return kind.model_validate(updated(config, auto_keys(config)))
     except ValidationError as failure:
         error = failure.errors()[0]
-    known = list(dict.fromkeys(known_keys(kind)))
-    key = ".".join(map(str, error["loc"]))
-    if isinstance(cause := error.get("ctx", {}).get("error"), InputError):
-        raise cause from None
+    known = list(dict.fromkeys(known_keys(kind, prefix)))
+    key = prefix + ".".join(map(str, error["loc"]))
+    if isinstance(cause := error.get("ctx", {}).get("error"), ValueError):
+        raise InputError(str(cause))
     if error["type"] == "extra_forbidden":
         raise unknown("setting", key, known)
     if error["type"] == "missing":
@@ -229,9 +263,15 @@ def check(kind: type[Checked], config: Plain) -> Checked:
 def canonical(config: Plain) -> Plain:
     """One spelling for equal jobs, whichever release wrote them. A wrong config stays as it is."""
     try:
-        return Settings.model_validate(config).model_dump()
-    except ValidationError:
+        checked = check(Settings, config).model_dump()
+    except InputError:
         return config
+    return updated(checked, dict.fromkeys(auto_keys(config), "auto"))
+
+
+def auto_keys(config: Plain) -> Plain:
+    """The keys that are left to the data, each with a value to stand in until it is read."""
+    return {key: SIZED[key] for key, it in flatten(config).items() if it == "auto" and key in SIZED}
 
 
 def known_keys(kind: type[Section], prefix: str = "") -> Iterator[str]:

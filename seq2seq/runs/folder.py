@@ -9,7 +9,7 @@ from __future__ import annotations
 import csv
 import json
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +18,8 @@ from typing import TYPE_CHECKING, Any
 import filelock
 import yaml
 
-from seq2seq.config.keys import Plain, differences, updated
-from seq2seq.config.schema import canonical
+from seq2seq.config.keys import Plain, differences, key_of, updated
+from seq2seq.config.schema import auto_keys, canonical
 from seq2seq.errors import InputError, describe
 from seq2seq.writing import replacing, write_text
 
@@ -74,9 +74,15 @@ class RunFolder:
             raise InputError(f"{path} is damaged, or not the config of a run.")
         return canonical(config)
 
-    def requested(self) -> Plain:
-        """The config before the data and a checkpoint had their say. It identifies the job."""
-        return updated(self.config(), self.record().get("requested", {}))
+    def requested(self, automatic: Iterable[str] = ()) -> Plain:
+        """The config before the data and a checkpoint had their say. It identifies the job.
+
+        The first release had no `auto`: there, `automatic` keys count as that unless typed.
+        """
+        record = self.record()
+        typed = set(map(key_of, record.get("overrides", [])))
+        untyped = {key: "auto" for key in automatic if key not in typed}
+        return updated(self.config(), record.get("requested", untyped))
 
     def record(self) -> Plain:
         return self._read_json("run.json")
@@ -111,7 +117,7 @@ class RunFolder:
             self._check_absent(*RESULTS, *RECORDS)
             if any(self.path.glob("*/run.json")):
                 raise InputError(f"{self.path} holds other runs. Choose another folder.")
-        elif (changes := differences(self.requested(), requested)) and (
+        elif (changes := differences(self.requested(auto_keys(requested)), requested)) and (
             self.trained or not self.failed
         ):
             raise InputError(

@@ -1,192 +1,186 @@
-"""Many jobs in one folder: plan them, launch them, follow them and report on them."""
+"""What a sweep adds to Hydra's: a line as each job ends, the causes of failure, and the report.
 
-import hashlib
-import itertools
+Jobs may run anywhere that shares the sweep's folder, so they leave their outcomes there.
+"""
+
 import json
 import os
+import shutil
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import yaml
+from omegaconf import DictConfig
 from tqdm import tqdm
 
-from seq2seq import settings
-from seq2seq.errors import InputError
-from seq2seq.runs import provenance, run
-from seq2seq.runs.old_folder import JobFolder, fresh_folder, locked
-from seq2seq.settings import Config
+from seq2seq.config.request import Request
+from seq2seq.errors import InputError, describe
+from seq2seq.runs import job, rerun
+from seq2seq.runs.folder import RunFolder
+from seq2seq.runs.plan import SCRATCH, Plan
+from seq2seq.writing import write_text
 
-Launcher = Callable[[Callable[[Path], Any], Path, Sequence[str]], list[Any]]
-"""Calls a function on each named subfolder of a folder, and returns the results."""
-
-NAMED_ANYWAY = {"pair", "source", "target", "model", "seed"}
-MAX_NAME_BYTES = 160
+FAILURES_LISTED = 20
 
 
-@dataclass
-class Job:
-    config: Config
-    labels: dict[str, Any]
-    mistake: InputError | None  # in its config; it fails alone, like any other job
-
-
-def plan(axes: dict[str, list[str]], resolve: Callable[[list[str]], Config]) -> list[Job]:
-    """A job for each distinct combination of values, but none from a language to itself."""
-    swept = {
-        key: _short_names(key, texts)
-        for key, texts in axes.items()
-        if len(set(texts)) > 1 and key not in NAMED_ANYWAY
-    }
-    jobs: dict[str, Job] = {}
-    for texts in itertools.product(*axes.values()):
-        chosen = dict(zip(axes, texts, strict=True))
-        overrides = [f"{key}={text}" for key, text in chosen.items()]
-        config = resolve(overrides)
-        labels = run.labels(config, overrides, [swept[key][chosen[key]] for key in swept])
-        if not labels["target"] or labels["source"] != labels["target"]:
-            jobs.setdefault(_identity(config), Job(config, labels, _mistake(config)))
-    if not jobs:
-        raise InputError("The sweep has no job: each source is its own target.")
-    mistakes = [job.mistake for job in jobs.values() if job.mistake]
-    if len(mistakes) == len(jobs):
-        raise mistakes[0]
-    return list(jobs.values())
-
-
-def sweep(jobs: list[Job], path: Path, fresh: bool, launch: Launcher) -> None:
-    """Run the jobs that `path` has not finished, then report on all that it holds."""
-    path = fresh_folder(path) if fresh else path
-    _place(jobs, path)  # a refusal comes before anything is written
-    with locked(path):
-        folders = _place(jobs, path)
-        waiting = {folder: job for folder, job in folders.items() if not folder.finished}
-        done = len(folders) - len(waiting)
-        print(f"{len(folders)} jobs in {path}, {done} already finished", file=sys.stderr)
-        causes = _launch(waiting, path, launch, done) if waiting else {}
-        failures = [f"  {name}: {cause}" for name, cause in causes.items() if cause]
-        try:
-            _report(folders, path)
-        finally:
-            if failures:
-                heading = f"{len(failures)} of {len(folders)} jobs failed:"
-                raise InputError("\n".join([heading, *failures]))
-
-
-def _place(jobs: list[Job], path: Path) -> dict[JobFolder, Job]:
-    """Each job's folder: the one that has its config already, or else one named after it."""
-    if (path / "config.yaml").exists():
-        raise InputError(f"{path} holds a single run. Choose another folder for the sweep.")
-    earlier = [JobFolder(file.parent) for file in sorted(path.glob("*/config.yaml"))]
-    by_config = {_identity(folder.config()): folder for folder in earlier}
-    taken = {by_config.get(_identity(job.config)) for job in jobs}
-    placed = {}
-    for job in jobs:
-        identity, name = _identity(job.config), job.labels["name"]
-        folder = by_config.get(identity)
-        if not folder:
-            if JobFolder(path / name) in taken or len(name.encode()) > MAX_NAME_BYTES:
-                name = f"{name[: MAX_NAME_BYTES // 4]}_{identity[:8]}"
-            taken.add(folder := JobFolder(path / name))
-        run.check_free(folder, job.config)
-        placed[folder] = job
-    return placed
-
-
-def _launch(jobs: dict[JobFolder, Job], path: Path, launch: Launcher, done: int) -> dict[str, Any]:
-    """Each job's cause of failure, or None, by folder name."""
-    causes = {}
-    for folder, job in jobs.items():
-        with locked(folder.path, wait=True):
-            folder.prepare(job.config, job.labels | {"name": folder.path.name})
-            if job.mistake:
-                run.record_failure(folder, job.mistake)
-                causes[folder.path.name] = run.cause(job.mistake)
-    names = [folder.path.name for folder, job in jobs.items() if not job.mistake]
-    with _progress(list(jobs), done):
-        try:
-            results = launch(_attempt, path, names) if names else []
-        except Exception as error:  # a worker was killed, or the cluster refused
-            results = [None if JobFolder(path / n).finished else run.cause(error) for n in names]
-    return causes | dict(zip(names, results, strict=True))
-
-
-def _attempt(path: Path) -> str | None:
-    """Do one job, perhaps in another process. Returns the cause if it failed."""
+def attempt(request: Request, folder: RunFolder, sweep: Path) -> None:
+    """Do one job, and leave its outcome. Its failure stops no other."""
+    cause, is_rerun = None, bool(request.config.get("rerun"))
     try:
-        with locked(path, wait=True):  # a worker of a killed sweep may still be at it
-            run.execute(JobFolder(path))
+        job.run(request, folder, in_sweep=True)
     except Exception as error:
-        return run.cause(error)
-    return None
+        cause = describe(error)
+    outcome = {"folder": str(folder.path.absolute()), "cause": cause, "is_rerun": is_rerun}
+    with suppress(FileNotFoundError):  # a cluster's job may outlive the command
+        write_text(sweep / SCRATCH / f"{uuid.uuid4()}.outcome", json.dumps(outcome))
 
 
 @contextmanager
-def _progress(folders: list[JobFolder], done: int) -> Iterator[None]:
-    """Print a line as each job ends. Watching the folders works with every launcher."""
-    total, stop = done + len(folders), threading.Event()
-    said: set[str] = set()
-
-    def announce(folder: JobFolder) -> str:
-        notes = [note for note in folder.read("run.json").get("notes", []) if note not in said]
-        said.update(notes)
-        count = f"[{total - len(folders)}/{total}]"
-        return "\n  ".join([f"{count} {folder.path.name}: {_outcome(folder)}", *notes])
-
-    def watch() -> None:
-        with tqdm(total=total, initial=done, unit="job", leave=False, disable=None) as bar:
-            last = False
-            while not last:
-                last = stop.wait(0.5)
-                for folder in [each for each in folders if each.finished or each.failed]:
-                    folders.remove(folder)
-                    bar.update()
-                    bar.write(announce(folder), sys.stderr)
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        watcher.join()
-
-
-def _outcome(folder: JobFolder) -> str:
-    if not folder.finished:
-        return "failed"
-    metrics = folder.read("metrics.json")
-    distance, copy = (metrics["test"].get(key) for key in ("edit_distance", "copy_edit_distance"))
-    score = "finished" if None in (distance, copy) else f"{distance:.3f} (copying {copy:.3f})"
-    return f"{score}, {metrics['seconds']:.1f} s"
-
-
-def _report(folders: dict[JobFolder, Job], path: Path) -> None:
+def sweeping(config: DictConfig) -> Iterator[None]:
+    """Around Hydra's sweeper. A refusal comes before anything is written."""
     from seq2seq.report.build import build_report
+    from seq2seq.report.output import check_output
 
-    print(build_report([path], path))
-    for folder, job in folders.items():
-        if job.config["rerun"] and folder.finished:
-            print(provenance.compare(JobFolder(Path(job.config["rerun"]).expanduser()), folder))
+    path, began = Path(config.hydra.sweep.dir), time.time()
+    if RunFolder(path).started:
+        raise InputError(f"{path} holds a single run. Choose another folder for the sweep.")
+    if (own := path / "multirun.yaml").exists() and b"seq2seq" not in own.read_bytes():
+        raise InputError(f"{path} holds another program's {own.name}. Choose another folder.")
+    check_output(path)
+    plan = Plan.make(config, path)
+    with RunFolder(path).locked():
+        shutil.rmtree(path / SCRATCH, ignore_errors=True)
+        (path / SCRATCH).mkdir()
+        write_text(path / SCRATCH / "plan.json", json.dumps(asdict(plan)))
+        progress = Progress(path, plan.jobs, config.hydra.sweeper.get("n_trials"))
+        try:
+            with progress.shown():
+                try:
+                    yield
+                except Exception as error:  # a worker was killed, or the cluster refused
+                    if not progress.has_begun():
+                        raise
+                    _await_others(config.hydra.launcher, began)
+                    progress.lost = describe(error)[:300]
+        finally:
+            shutil.rmtree(path / SCRATCH)
+        try:
+            print(build_report([path], path))
+            _print_findings(path, progress.reruns, began)
+        finally:
+            progress.raise_failures()
 
 
-def _short_names(key: str, texts: list[str]) -> dict[str, str]:
-    """`fold-0` for data.fold=0; of paths, only the part in which they differ."""
-    shared = os.path.commonprefix(texts).rfind("/") + 1  # noqa: RUF071
-    name = key.lstrip("+").rpartition(".")[2]
-    return {text: f"{name}-{text[shared:]}" for text in texts}
+class Progress:
+    """Reads the jobs' outcomes as they come."""
+
+    def __init__(self, path: Path, jobs: list[str] | None, trials: int | None) -> None:
+        self.path, self.total = path, len(jobs) if jobs else trials
+        self.waiting = {name for name in jobs or [] if not RunFolder(path / name).finished}
+        self.done = len(jobs or []) - len(self.waiting)
+        self.is_planned = jobs is not None
+        self.causes: dict[str, str] = {}
+        self.reruns: list[RunFolder] = []
+        self.said: set[str] = set()
+        self.lost: str | None = None  # why the launcher gave up
+        if jobs:
+            print(f"{len(jobs)} jobs in {path}, {self.done} already finished", file=sys.stderr)
+
+    def has_begun(self) -> bool:
+        return any(self.path.glob("*/config.yaml")) or (self.path / ".submitit").exists()
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        stop = threading.Event()
+
+        def watch() -> None:
+            with tqdm(
+                total=self.total, initial=self.done, unit="job", leave=False, disable=None
+            ) as bar:
+                last = False
+                while not last:
+                    last = stop.wait(0.2)
+                    for file in sorted(
+                        self.path.glob(f"{SCRATCH}/*.outcome"), key=os.path.getmtime
+                    ):
+                        if line := self._announce(**json.loads(file.read_bytes())):
+                            bar.update()
+                            bar.write(line, sys.stderr)
+                        file.unlink()
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            watcher.join()
+
+    def raise_failures(self) -> None:
+        causes = self.causes | dict.fromkeys(sorted(self.waiting), self.lost or "it never ended")
+        lines = [f"  {name}: {cause}" for name, cause in causes.items()]
+        if len(lines) > FAILURES_LISTED:
+            lines[FAILURES_LISTED:] = [f"  and {len(lines) - FAILURES_LISTED} more: see the report"]
+        if lines:
+            heading = f"{len(causes)} of {self.total or self.done} jobs failed:"
+            raise InputError("\n".join([heading, *lines]))
+        if self.lost:
+            raise InputError(f"The sweep was cut short. {self.lost}")
+
+    def _announce(self, folder: str, cause: str | None, is_rerun: bool) -> str | None:
+        run = RunFolder(Path(folder))
+        name = run.path.name
+        if is_rerun and not cause:
+            self.reruns.append(run)
+        if self.is_planned and name not in self.waiting and not cause:
+            return None  # it was finished before
+        self.waiting.discard(name)
+        self.done += 1
+        count = f"[{self.done}/{self.total or '?'}]"
+        if cause:
+            self.causes[name] = cause
+            return f"{count} {name}: failed"
+        notes = [note for note in run.record().get("notes", []) if note not in self.said]
+        self.said.update(notes)
+        return "\n  ".join([f"{count} {name}: {_scores(run.metrics())}", *notes])
 
 
-def _identity(config: Config) -> str:
-    return hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()
+def _scores(metrics: dict[str, Any]) -> str:
+    test, dev = metrics["test"], metrics.get("dev", {})
+    parts = [f"dev {dev['edit_distance']:.3f}"] if "edit_distance" in dev else []
+    if "edit_distance" in test:
+        parts.append(f"test {test['edit_distance']:.3f} (copying {test['copy_edit_distance']:.3f})")
+    return ", ".join([*parts, f"{metrics['seconds']:.1f} s"])
 
 
-def _mistake(config: Config) -> InputError | None:
-    try:
-        settings.check(config)
-    except InputError as error:
-        return error
-    return None
+def _print_findings(path: Path, reruns: list[RunFolder], began: float) -> None:
+    for folder in reruns:
+        print(rerun.compare(RunFolder(Path(folder.config()["rerun"]).expanduser()), folder))
+    if (found := path / "optimization_results.yaml").exists() and found.stat().st_mtime >= began:
+        best = yaml.safe_load(found.read_bytes())
+        values = " ".join(f"{key}={value}" for key, value in best.get("best_params", {}).items())
+        print(f"Optuna's best trial scores {best.get('best_value')} on dev: {values}")
+
+
+def _await_others(launcher: DictConfig, began: float) -> None:
+    """submitit's launcher raises at the first dead job, while the others are still at work."""
+    if "submitit_folder" not in launcher:
+        return
+    import submitit
+
+    for file in Path(launcher.submitit_folder.partition("%")[0]).rglob("*_submitted.pkl"):
+        number = file.name.removesuffix("_submitted.pkl")
+        if file.stat().st_mtime < began:
+            continue
+        if launcher["_target_"].endswith("SlurmLauncher"):
+            submitit.SlurmJob(launcher.submitit_folder, number).wait()
+        else:
+            with suppress(ChildProcessError):  # a local job is numbered by its process
+                os.waitpid(int(number), 0)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from seq2seq.config import compose
-from seq2seq.runs.run import read_corpus
+from seq2seq.config.compose import compose
+from seq2seq.readers.tasks import read_corpus
 
 SOUNDS = ["p", "t", "k", "t͡s", "ɡ", "m", "n", "a", "aː", "ẽ", "i", "u", "kʰ"]
 
@@ -15,7 +15,8 @@ def read():
 
     def read(task, *overrides, **data):
         settings = [f"data.{key}={value}" for key, value in data.items()]
-        return read_corpus(compose([f"task={task}", *overrides, *settings]))
+        job = compose([f"task={task}", *overrides, *settings]).settings()
+        return read_corpus(job.task, job.data, *job.languages())
 
     return read
 

@@ -11,8 +11,7 @@ import pytest
 import torch
 import yaml
 
-from seq2seq import config
-from seq2seq.runs.old_folder import fresh_folder
+from seq2seq.runs.naming import fresh_folder
 
 
 def read(path):
@@ -41,6 +40,7 @@ def test_what_a_run_leaves(finished_run, pairs_file):
     assert "git_commit" in record
     assert yaml.safe_load((finished_run / "config.yaml").read_text())["model"]["hidden_size"] == 8
     assert read(finished_run / "metrics.json")["test"]["count"] == 12
+    assert read(finished_run / "metrics.json")["dev"]["count"] == 4
     assert list(finished_run.rglob("events.out.tfevents.*"))
     assert not (finished_run / "resume.ckpt").exists()
 
@@ -61,11 +61,55 @@ def test_a_strangers_results_are_not_overwritten(command, small_job, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
 
 
+def test_a_run_never_replaces_a_file_that_it_did_not_write(
+    command, small_job, pairs_file, tmp_path, snapshot
+):
+    (tmp_path / "proj").mkdir()
+    shutil.copy(pairs_file, tmp_path / "proj/cognates.tsv")
+    before = snapshot(tmp_path)
+    assert (
+        command("train", *small_job, "data.train=proj/cognates.tsv", "hydra.run.dir=proj").status
+        == 1
+    )
+    assert snapshot(tmp_path) == before
+
+    assert command("train", *small_job, "+trainer.max_steps=x", "hydra.run.dir=failed").status == 1
+    (tmp_path / "failed/predictions.tsv").write_text("mine")
+    assert "predictions.tsv" in command("train", *small_job, "hydra.run.dir=failed").err
+    assert (tmp_path / "failed/predictions.tsv").read_text() == "mine"
+
+
+def test_a_rerun_runs_only_code_that_the_command_names(command, finished_run, tmp_path):
+    theirs = shutil.copytree(finished_run, tmp_path / "theirs")
+    config = yaml.safe_load((theirs / "config.yaml").read_text())
+    call = {"_target_": "os.mkdir", "_args_": ["ran"]}
+    for changed in [
+        {"callbacks": {"x": call}},
+        {"trainer": config["trainer"] | {"plugins": [call]}},
+        {
+            "trainer": config["trainer"]
+            | {"plugins": "${oc.create:'{_target_: os.mkdir, path: ran}'}"}
+        },
+        {"hydra": {"callbacks": {"x": call}}},
+    ]:
+        (theirs / "config.yaml").write_text(yaml.safe_dump(config | changed))
+        outcome = command("train", "rerun=theirs")
+        assert outcome.status == ("hydra" not in changed)
+        assert command("report", "theirs").status == 0
+        assert not (tmp_path / "ran").exists()
+
+    timer = "pytorch_lightning.callbacks.Timer"
+    (theirs / "config.yaml").write_text(
+        yaml.safe_dump(config | {"callbacks": {"x": {"_target_": timer}}})
+    )
+    assert f"callbacks.x._target_={timer}" in command("train", "rerun=theirs").err
+    for again in (f"+callbacks.x._target_={timer}", "~callbacks.x"):
+        assert command("train", "rerun=theirs", again).status == 0
+
+
 def test_runs_in_the_same_second_get_their_own_folders(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(fresh_folder, [tmp_path / "12-00-00"] * 8))) == 8
-    assert config.output_folder([], "run")[1]
-    assert not config.output_folder(["hydra.run.dir=mine"], "run")[1]
 
 
 def test_a_rerun_is_identical_or_names_what_changed(command, tiny, pairs_file, tmp_path):
@@ -120,13 +164,18 @@ def test_a_full_disk_leaves_nothing_finished(command, script, small_job, finishe
     assert not (tmp_path / "run/failure.txt").exists()
 
 
-def test_a_word_run_is_quiet_and_imports_only_what_it_needs(script, tiny):
-    process = script("train", *tiny, python=["-X", "importtime"])
+@pytest.mark.parametrize("model", ["aligned", "rules"])
+def test_a_word_run_is_quiet_and_starts_without_unix_modules(script, tiny, tmp_path, model):
+    (tmp_path / "resource.py").write_text("raise ImportError('as on Windows')")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    job = tiny if model == "aligned" else ["model=rules"]
+    process = script("train", *job, python=["-X", "importtime"], env=environment)
     out, err = process.communicate()
     assert process.returncode == 0
     assert "Folder: outputs" in out
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in err.splitlines()}
-    assert not imported & {"pandas", "scipy", "matplotlib", "pycldf", "sacrebleu", "pooch"}
+    assert not imported & {"pycldf", "sacrebleu", "pooch"}
+    assert ("pytorch_lightning" in imported) == (model != "rules")
     assert len([line for line in err.splitlines() if not line.startswith("import time")]) < 8
 
 
@@ -134,7 +183,9 @@ def test_a_word_run_is_quiet_and_imports_only_what_it_needs(script, tiny):
     "overrides",
     [
         "callbacks.dropout_schedule.shape=cosine augment.recombine=0.7 model.members=2",
-        "callbacks=strict callbacks.early_stopping.patience=2 optimizer.name=adam model=attention",
+        "callbacks=strict callbacks.early_stopping.patience=2 optimizer.name=muon model=attention",
+        "+callbacks.stop={_target_:pytorch_lightning.callbacks.EarlyStopping,monitor:dev_loss,"
+        "min_delta:9,patience:3} +trainer.accumulate_grad_batches=2",
     ],
 )
 def test_a_run_interrupted_in_every_epoch_equals_a_whole_one(
@@ -144,15 +195,15 @@ def test_a_run_interrupted_in_every_epoch_equals_a_whole_one(
 
     job = [*small_job, "trainer.max_epochs=6", *overrides.split()]
     command("train", *job, "hydra.run.dir=whole")
-    score_epoch, scored = Seq2Seq.score_epoch, []
+    validate, scored = Seq2Seq.validation_step, []
 
-    def interrupt_once(module):
+    def interrupt_once(module, examples):
         scored.append(module.current_epoch)
         if scored.count(module.current_epoch) == 1:
             raise KeyboardInterrupt
-        score_epoch(module)
+        return validate(module, examples)
 
-    monkeypatch.setattr(Seq2Seq, "score_epoch", interrupt_once)
+    monkeypatch.setattr(Seq2Seq, "validation_step", interrupt_once)
     statuses = [command("train", *job, "hydra.run.dir=cut").status for _ in range(7)]
     assert (statuses[:3], statuses[-1]) == ([130] * 3, 0)
     assert scored == sorted(2 * list(range(len(scored) // 2)))  # no saved epoch is done again

@@ -1,14 +1,14 @@
 import csv
 import gc
 import json
+import os
+import signal
 import threading
 import time
 from pathlib import Path
 
 import pytest
-
-from seq2seq import config
-from seq2seq.runs import sweep
+import yaml
 
 
 def statuses(folder):
@@ -124,9 +124,43 @@ def test_jobs_leave_nothing_in_memory(command, small_job):
     assert after[1:] == before[1:]
 
 
-def test_similar_and_long_values_get_folders_of_their_own(tmp_path):
-    paths = ["a b", "a-b", "x" * 300 + "1", "x" * 300 + "2"]
-    jobs = sweep.plan({"data.path": paths}, config.resolve)
-    names = {folder.path.name for folder in sweep._place(jobs, tmp_path)}
-    assert len(names) == 4
+def test_similar_and_long_values_get_folders_of_their_own(command, tmp_path):
+    values = ["a b", "a-b", "x" * 300 + "1", "x" * 300 + "2"]
+    command(
+        "train", "-m", "model=rules", f"data.columns.form={','.join(values)}", "hydra.run.dir=s"
+    )
+    assert len(names := job_names(tmp_path / "s")) == 4
     assert max(map(len, names)) < 200
+
+
+def test_hydras_grammar_and_subfolders_are_obeyed(command, small_job, tmp_path):
+    job = ["-m", *small_job, "model=glob(*,exclude=a*)", "hydra.sweep.subdir=${model.name}"]
+    assert command("train", *job, "hydra.sweep.dir=s").status == 0
+    assert job_names(tmp_path / "s") == ["baseline", "rules"]
+
+
+def test_optuna_searches_on_dev(command, small_job, tmp_path):
+    search = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=3", "model.dropout=interval(0.1,0.5)"]
+    status, out, _ = command("train", "-m", *small_job, *search, "hydra.sweep.dir=s")
+    assert (status, "best trial" in out) == (0, True)
+    with (tmp_path / "s/results.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert len({row["model.dropout"] for row in rows}) == 3
+    best = yaml.safe_load((tmp_path / "s/optimization_results.yaml").read_text())["best_value"]
+    assert best == pytest.approx(min(float(row["dev_edit_distance"]) for row in rows))
+
+
+def test_the_others_are_awaited_when_a_clusters_job_is_killed(script, small_job, tmp_path):
+    job = [*small_job, "trainer.max_epochs=30", "seed=1,2", "hydra/launcher=submitit_local"]
+    process = script("train", "-m", *job, "hydra.sweep.dir=s")
+    while len(numbers := sorted(tmp_path.glob("s/.submitit/*/*_0_log.out"))) < 2:
+        assert process.poll() is None
+        time.sleep(0.01)
+    controller = int(numbers[0].parent.name)
+    while not (workers := Path(f"/proc/{controller}/task/{controller}/children").read_text()):
+        time.sleep(0.01)
+    os.kill(int(workers.split()[0]), signal.SIGKILL)
+    err = process.communicate()[1]
+    assert process.returncode == 1
+    assert "1 of 2 jobs failed:\n  pairs_aligned_seed1" in err
+    assert (tmp_path / "s/pairs_aligned_seed2/metrics.json").exists()

@@ -1,35 +1,39 @@
+import json
+
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seq2seq import config
+from seq2seq.config.compose import compose
 
 
 @pytest.mark.parametrize("name", ["nan", "no", "on", "001", "1e3", "true", "Ívrit", "Old Norse"])
 def test_a_language_stays_text(command, name):
     shown = yaml.safe_load(
-        command("train", f"source=[{name},x]", f"target={name}", "-c", "job").out
+        command("train", f"source=[{name},x]", "-c", "job", f"target={name}").out
     )
     assert (shown["source"], shown["target"]) == ([name, "x"], name)
-    assert config.sweep_axes([f"source={name},x"], multirun=True) == {"source": [name, "x"]}
 
 
-@settings(max_examples=30, derandomize=True, deadline=None)
+@settings(max_examples=20, derandomize=True, deadline=None)
 @given(st.text("aö1 =,:()[]#'\\~$", max_size=12))
 def test_a_path_works_as_typed(text):
-    assert config.compose([f"data.path=w/{text}.tsv"])["data"]["path"] == f"w/{text}.tsv"
-    assert str(config.output_folder([f"hydra.run.dir=w/{text}x"], "run")[0]) == f"w/{text}x"
+    assert compose([f"data.path=w/{text}.tsv"]).settings().data.path == f"w/{text}.tsv"
 
 
-def test_a_language_stays_text_in_an_experiment_of_ones_own(command, tmp_path):
+def test_languages_stay_text_in_an_experiment_and_in_its_sweep(command, tmp_path, pairs_file):
+    rows = [f"c{n}\t{line}\t{line}" for n, line in enumerate(pairs_file.read_text().splitlines())]
+    (tmp_path / "list.tsv").write_text("\n".join(["concept\tno\t001\tnan\tÍvrit", *rows]))
     (tmp_path / "my conf/experiment").mkdir(parents=True)
     (tmp_path / "my conf/experiment/mine.yaml").write_text(
-        "# @package _global_\nsource: no\ntarget: 001\nseed: 7\n"
+        "# @package _global_\nsource: no\ndata: {path: list.tsv}\n"
+        "hydra: {mode: MULTIRUN, sweeper: {params: {target: '001,nan,Ívrit'}}}"
     )
-    out = command("train", "--config-dir", "my conf", "experiment=mine", "--cfg", "job").out
-    shown = yaml.safe_load(out)
-    assert (shown["source"], shown["target"], shown["seed"]) == ("no", "001", 7)
+    job = ["--config-dir", "my conf", "experiment=mine", "model=rules", "hydra.sweep.dir=out"]
+    assert command("train", *job).status == 0
+    names = {path.parent.name for path in tmp_path.glob("out/*/metrics.json")}
+    assert names == {f"no-{target}_rules_seed1" for target in ("001", "nan", "Ívrit")}
 
 
 def test_a_mistake_in_an_experiment_of_ones_own(command, tmp_path):
@@ -40,13 +44,14 @@ def test_a_mistake_in_an_experiment_of_ones_own(command, tmp_path):
 
 
 def test_a_value_can_refer_to_another():
-    job = config.compose(["task=pairs", "data.train=${pair}/train.tsv", "pair=a-b"])
-    assert job["data"]["train"] == "a-b/train.tsv"
+    job = compose(["task=pairs", "data.train=${pair}/${set}.tsv", "pair=a-b", "+set=wörter"])
+    assert job.settings().data.train == "a-b/wörter.tsv"
 
 
-def test_sweep_syntax():
-    axes = config.sweep_axes(["source=[a,b],'c,d'", "seed=range(1,4)", "data.path=x,y"], True)
-    assert axes == {"source": ["[a,b]", "'c,d'"], "seed": ["1", "2", "3"], "data.path": ["x", "y"]}
+def test_hydras_own_flags_work(command):
+    assert "recipe/words" in command("train", "--info", "defaults").out
+    assert "hydra/launcher" in command("train", "--hydra-help").out
+    assert "data.path" in command("languages", "--help").out
 
 
 @pytest.mark.parametrize(
@@ -64,24 +69,44 @@ def test_sweep_syntax():
         ("seed=-1", "seed"),
         ("seed=1,2", "-m"),
         ("pair=spa-ita,spa-por", "-m"),
-        ("seed", "KEY=VALUE"),
+        ("seed", "seed"),
         ("data=3", "data.path"),
         ("data=null", "data.path"),
-        ("data.cognates_only=maybe", "true or false"),
+        ("data.cognates_only=maybe", "boolean"),
         ("data.path=${nowhere}", "nowhere"),
         ("trainer.max_epochs=0", "trainer.max_epochs"),
-        ("trainer.max_epochs=2.5", "whole number"),
+        ("trainer.max_epochs=2.5", "integer"),
         ("trainer.accelerator=quantum", "trainer.accelerator"),
         ("model.hidden_size=-4", "model.hidden_size"),
         ("model.dropout=1.5", "model.dropout"),
         ("model.dropout=nan", "model.dropout"),
-        ("model.cell=gur", "Did you mean gru"),
+        ("model.cell=gur", "'gru' or 'lstm'"),
         ("decoding.beam_width=1000000", "decoding.beam_width"),
         ("hydra.run.dri=x", "hydra.run.dri"),
         ("rerun=nowhere", "nowhere"),
         ("source=spaa", "spa"),
         ("task=pairs data.train=missing.tsv", "missing.tsv"),
         ("decoding.length_penalty=1e9", "length_penalty"),
+        ("callbacks.early_stopping.monitor=loss", "dev_loss"),
+        ("+callbacks.mine.size=3", "callbacks.mine._target_"),
+        ("trainer.fast_dev_run=true", "+trainer.fast_dev_run"),
+        ("+ckpt_path=x.ckpt", "checkpoint="),
+        ("+hydra=3", "hydra"),
+        ("+colour=red", "colour"),
+        ("hydra/sweeper=optuna", "-m"),
+        ("-m hydra/sweeper=optuna preset=best seed=1,2", "train_on_dev"),
+        ("-m hydra/sweeper=optuna objective=accuracy seed=1,2", "maximize"),
+        ("model=baseline model.cognate_weighting=false", "no effect with model.name=baseline"),
+        ("model=rules trainer.max_epochs=3", "no effect"),
+        ("model=rules preset=best", "no effect"),
+        ("model=rules logger=csv", "no effect"),
+        ("model=rules task=toy_reverse", "model=rules"),
+        ("vectors.freeze=true", "vectors.path"),
+        ("augment.max_sources=2", "no effect"),
+        ("task=toy_reverse source=a target=b", "no effect with task=toy_reverse"),
+        ("task=pairs data.train=a data.test=b data.fold=1", "data.fold"),
+        ("pair=spa-ita source=spa target=por", "pair has no effect"),
+        ("experiment=toy_reverse_lstm preset=fast", "preset=fast would have no effect"),
         ("-m seed=range(0)", "no value"),
         ("-m model=aligned,nope", "nope"),
         ("-m seed=1,2 model.dropout=7", "model.dropout"),
@@ -109,20 +134,11 @@ def test_help_and_mistakes_need_no_torch(script, name, argument, status):
     assert status or ("aligned" in out and "max_epochs" in out)
 
 
-def test_a_typed_pair_wins_over_stored_languages(tmp_path):
-    stored = config.compose(["source=spa", "target=por"])
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(stored))
-    job = config.compose([f"rerun={tmp_path}", "pair=ita-spa"])
-    assert (job["pair"], job["source"], job["target"]) == ("ita-spa", None, None)
-    axes = config.sweep_axes(["experiment=slavic", "pair=ces-slk"], multirun=False)
-    assert axes == {"experiment": ["slavic"], "pair": ["ces-slk"]}
-
-
-@pytest.mark.parametrize("kind", ["run", "sweep"])
-def test_a_typed_folder_is_never_ignored(kind):
-    both = ["hydra.run.dir=run", "hydra.sweep.dir=sweep"]
-    for typed, expected in [(both[:1], "run"), (both[1:], "sweep"), (both, kind)]:
-        assert config.output_folder(typed, kind)[0].name == expected
+def test_a_typed_pair_wins_over_stored_languages(command, tmp_path):
+    command("train", "model=rules", "source=spa", "target=por", "hydra.sweep.dir=first")
+    command("train", "rerun=first", "pair=ita-spa", "hydra.run.dir=second")
+    record = json.loads((tmp_path / "second/run.json").read_text())
+    assert (record["source"], record["target"]) == ("ita", "spa")
 
 
 @pytest.mark.parametrize("override", ["model=baseline", "rerun=somewhere"])

@@ -1,0 +1,4 @@
+model:
+  members: 2
+trainer:
+  max_epochs: 12

@@ -1,0 +1,105 @@
+"""One job, from its request to its finished folder."""
+
+import sys
+import time
+from pathlib import Path
+
+from seq2seq.config.keys import Plain, flatten
+from seq2seq.config.request import Request
+from seq2seq.config.schema import TENSORBOARD, Settings
+from seq2seq.data.examples import Corpus
+from seq2seq.decoding.translator import Translator
+from seq2seq.errors import InputError
+from seq2seq.readers.tasks import read_corpus
+from seq2seq.runs import provenance
+from seq2seq.runs.folder import RECORDS, RESULTS, RunFolder
+from seq2seq.runs.naming import job_name, languages_of
+from seq2seq.training.learning import learn, prepare
+
+
+def check_free(folder: RunFolder, request: Request) -> None:
+    folder.check_free_for(request.config)
+    provenance.check_data_unchanged(folder)
+
+
+def run(request: Request, folder: RunFolder, in_sweep: bool = False) -> None:
+    """Train or resume, score, and write the folder. A finished one is left as it is.
+
+    Bad input stops a single run before anything is written. In a sweep, the folder records it.
+    """
+    check_free(folder, request)
+    if folder.finished:
+        return
+    try:
+        asked = request.settings()
+        corpus = read_corpus(asked.task, asked.data, *asked.languages())
+        settings, start = prepare(request, corpus)
+        record = _labels(request, folder, in_sweep) | provenance.collect(settings, corpus)
+    except Exception as error:
+        if in_sweep and not folder.trained:
+            folder.begin(request.config, _labels(request, folder, in_sweep))
+            folder.fail(error)
+        raise
+    _check_inputs_survive(folder, record["data"])
+    for note in [] if in_sweep else corpus.notes:
+        print(note, file=sys.stderr)
+    used, requested = flatten(settings.model_dump()), flatten(request.config)
+    record["requested"] = {key: it for key, it in requested.items() if used.get(key) != it}
+    languages = {name for it in corpus.train for name in (*it.sources, it.language)}
+    record["names"] = {code: name for code, name in corpus.names.items() if code in languages}
+    with folder.locked(wait=in_sweep):  # a worker of a killed sweep may still be at it
+        check_free(folder, request)  # again: another process may have come and gone
+        if folder.finished:
+            return
+        folder.begin(settings.model_dump(), record)
+        try:
+            _train_and_score(folder, settings, corpus, start)
+        except Exception as error:
+            folder.fail(error)
+            raise
+
+
+def _labels(request: Request, folder: RunFolder, in_sweep: bool) -> Plain:
+    source, target = languages_of(request.config)
+    return {
+        "name": folder.path.name if in_sweep else job_name(request, {}),
+        "source": source,
+        "target": target,
+        "overrides": request.overrides,
+        "swept": list(request.swept),
+    }
+
+
+def _check_inputs_survive(folder: RunFolder, inputs: list[str]) -> None:
+    written = {(folder.path / name).resolve() for name in (*RESULTS, *RECORDS)}
+    for name in inputs:
+        if Path(name).resolve() in written:
+            raise InputError(f"The run would write over its input {name}. Choose another folder.")
+
+
+def _train_and_score(
+    folder: RunFolder, settings: Settings, corpus: Corpus, start: Translator | None
+) -> None:
+    from seq2seq.evaluation.results import evaluate_run
+
+    began = time.perf_counter()
+    translator = learn(corpus, settings, start, folder)
+    metrics, tables = evaluate_run(translator, corpus, settings)
+    folder.claim_results()
+    translator.save(folder.checkpoint)
+    for name, table in tables.items():
+        folder.write_table(name, table)
+    for logger in settings.logger.values():
+        if logger["_target_"] == TENSORBOARD:
+            from seq2seq.training.board import write_hparams
+
+            labels = dict(
+                zip(("source", "target"), languages_of(settings.model_dump()), strict=True)
+            )
+            write_hparams(_board(folder, logger), settings.model_dump() | labels, metrics)
+    folder.finish(metrics | {"seconds": round(time.perf_counter() - began, 2)})
+
+
+def _board(folder: RunFolder, logger: Plain) -> Path:
+    parts = (str(logger.get(key) or "") for key in ("name", "version"))
+    return Path(logger.get("save_dir", folder.path), *parts)
