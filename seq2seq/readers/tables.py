@@ -4,11 +4,10 @@ import csv
 import re
 import unicodedata
 import zipfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
 from seq2seq.readers.files import InputFile
 from seq2seq.readers.headers import Line, column_key, find_header
@@ -155,17 +154,3 @@ class Sheet:
             return found[0]
         cause = f"two columns are called {name!r}" if found else f"no column {name!r}"
         raise self.file.error(f"{cause} among: {', '.join(self.header)}", self.header_line)
-
-
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write TSV without quoting, so that `"` and `nan` stay text. None is an empty cell."""
-    with path.open("w", encoding="utf-8", newline="\n") as stream:
-        for row in chain([header], rows):
-            cells = ("" if cell is None else re.sub(r"[\t\r\n]", " ", str(cell)) for cell in row)
-            stream.write("\t".join(cells) + "\n")
-
-
-def read_records(path: Path) -> list[dict[str, str]]:
-    """Read what `write_table` wrote."""
-    with path.open(encoding="utf-8", newline="") as stream:
-        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))

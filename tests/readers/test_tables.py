@@ -2,13 +2,14 @@ import gzip
 import re
 import unicodedata
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seq2seq.errors import InputError
 from seq2seq.readers.files import InputFile
-from seq2seq.readers.tables import read_records, write_table
+from seq2seq.runs.folder import RunFolder
 
 
 def shout_header(text):
@@ -111,6 +112,8 @@ def test_the_size_limit_counts_unpacked_text(read, tmp_path, monkeypatch):
     st.lists(st.sampled_from(["nan", "NA", "None", '"a', '"b"', "", "x,y", "\\", "ʃ"]), max_size=4)
 )
 def test_our_own_tables_keep_text_as_it_is(tmp_path_factory, cells):
-    path = tmp_path_factory.getbasetemp() / "own.tsv"
-    write_table(path, ["word", "again"], [[cell, cell] for cell in cells])
-    assert read_records(path) == [{"word": cell, "again": cell} for cell in cells]
+    folder = RunFolder(tmp_path_factory.getbasetemp())
+    folder.write_table("own.tsv", pd.DataFrame({"word": cells, "again": cells}))
+    assert folder.table("own.tsv").to_dict("records") == [
+        {"word": cell, "again": cell} for cell in cells
+    ]
