@@ -73,6 +73,17 @@ def test_laws_are_learned_in_spite_of_unrelated_pairs(model):
     assert sum(right) >= 95
 
 
+def test_laws_are_learned_from_a_script_that_says_nothing_of_its_sounds():
+    def syllables(word):
+        return tuple(
+            str(ord(a) * 1000 + ord(b)) for a, b in zip(word[::2], word[1::2], strict=True)
+        )
+
+    model = SoundLaws.fit([(syllables(word), word) for word in made_up(600, 8)])
+    words = made_up(50, 9)
+    assert first(model, list(map(syllables, words))) == words
+
+
 def test_unseen_segments_are_copied(model):
     assert first(model, [tuple("pɔʘa")]) == [tuple("pweʘa")]
 

@@ -35,6 +35,8 @@ STEPS = 3
 WRITES = np.array([0.02, 0.88, 0.04])[:, None, None]  # each step's prior chance to write
 PRIOR_WEIGHTS = np.array([30.0, 4.0, 30.0])[:, None, None]  # in words
 STRETCH, STRETCH_GOES_ON = 0.05, 0.7
+MIN_ROUNDS = 5
+SETTLED = 0.05  # a round that adds less to a pair's mean log probability is the last
 
 
 class AlignedPair(NamedTuple):
@@ -45,7 +47,7 @@ class AlignedPair(NamedTuple):
 
 
 def align(pairs: Sequence[tuple[Word, Word]], rounds: int = 5) -> list[AlignedPair]:
-    """Learn from `pairs` how their two languages correspond, and give each its best alignment."""
+    """Learn how the two languages correspond, in at most `rounds`, and align each of the pairs."""
     if not pairs:
         return []
     order = sorted(range(len(pairs)), key=lambda index: -len(pairs[index][0]))
@@ -69,6 +71,7 @@ def likeness(sources: Sequence[str], targets: Sequence[str]) -> np.ndarray:
     traits = [features(segment) for segment in (*sources, *targets)]
     names = sorted(set().union(*traits))
     matrix = np.array([[name in each for name in names] for each in traits], float)
+    matrix = matrix.reshape(len(traits), len(names))
     matrix /= np.sqrt(matrix.sum(-1, keepdims=True)).clip(1)
     return np.pad(matrix[: len(sources)] @ matrix[len(sources) :].T, (len(MARKS), 0))
 
@@ -108,19 +111,25 @@ class Lattice:
         by_chance = np.add.reduceat(
             np.log(self.shares)[self.symbols] * (self.written > 0), self.starts
         )
-        table, share = prior, 0.5
-        for _ in range(rounds):
+        # If the sources' script gives no hint of sounds, all pairs count as related at first.
+        blind_rounds = rounds // 2 if alike.max(1)[sources.symbols].mean() < 0.2 else 0
+        table, share, gains = prior, 0.5, []
+        for number in range(rounds):
             forward, scales, writes = self._forward(table, np.add)
             totals = np.add.reduceat(forward, self.starts)
             silence = sources.sums(np.log(table[..., NOTHING]).sum(0)[sources.symbols])
             evidence = np.log(totals) + scales + silence + by_chance - unrelated
+            gains.append(np.logaddexp(evidence + np.log(share), np.log1p(-share)).mean())
             related = (1 + np.tanh((evidence + np.log(share / (1 - share))) / 2)) / 2
+            related = related.clip(number < blind_rounds)
             share = (related.sum() + 1) / (len(related) + 2)
             counts = self._counts(forward * (related / totals)[self.owners], writes)
             counts = counts.reshape(table.shape)
             slots = np.bincount(sources.symbols, related[sources.owners], sources.kinds)
             counts[..., NOTHING] = (slots - counts.sum(-1)).clip(0)
             table = normalized(counts + PRIOR_WEIGHTS * prior)
+            if number >= blind_rounds + MIN_ROUNDS - 1 and gains[-1] - gains[-2] < SETTLED:
+                break
         return table, related
 
     def best_cuts(self, table: np.ndarray) -> np.ndarray:

@@ -63,12 +63,12 @@ class SoundLaws:
     def fit(
         cls,
         pairs: Sequence[Pair],
-        rounds: int = 5,
+        rounds: int = 20,
         epochs: int = 5,
         penalty: float = 2.0,
         outcomes: int = 10,
     ) -> Self:
-        """Align in `rounds`, then learn which of its commonest `outcomes` a segment has where."""
+        """Align in at most `rounds`, then learn where a segment has which of its `outcomes`."""
         sources, targets = (inventory(pair[side] for pair in pairs) for side in (0, 1))
         _check_suited(pairs, max(len(sources), len(targets)))
         aligned = align(pairs, rounds)
@@ -109,9 +109,10 @@ class SoundLaws:
 
     def state(self) -> dict[str, Any]:
         """Plain values, and the arrays as the bytes of one compressed .npz file."""
-        arrays = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
         plain = {name: each for name, each in vars(self).items() if isinstance(each, list | float)}
-        for name, (keys, units) in {"own": self.own, "shared": self.shared}.items():
+        arrays = {name: each for name, each in vars(self).items() if name not in plain}
+        for name in ("own", "shared"):
+            keys, units = arrays.pop(name)
             arrays |= {f"{name}_steps": np.diff(keys, prepend=0), f"{name}_units": units}
         np.savez_compressed(packed := io.BytesIO(), **arrays)
         return plain | {"arrays": np.frombuffer(packed.getbuffer(), np.uint8)}

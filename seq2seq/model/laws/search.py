@@ -1,7 +1,7 @@
 """From each slot's chances of its chunks to whole words, and back."""
 
 from collections.abc import Sequence
-from itertools import chain, repeat, zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,8 @@ class Outcomes(NamedTuple):
 
 def likeliest(outcomes: Outcomes, index: int, width: int) -> list[Word]:
     """Beam search: up to `width` distinct words for the word at `index`, none of them empty."""
-    words, beam = outcomes.words, {(): 1.0}
+    words = outcomes.words
+    beam: dict[Word, float] = {(): 1.0}
     for slot in range(words.starts[index], words.ends[index] + 1):
         prefixes, chunks = list(beam), outcomes.chunks[words.symbols[slot]]
         scores = np.outer(list(beam.values()), outcomes.chances[slot]).ravel()
@@ -92,7 +93,7 @@ def log_chances(
     the frequency of the segment that follows each cell, and 0 at a word's end.
     """
     words, sizes = outcomes.words, np.array([len(target) + 1 for target in targets])
-    numbers: dict[Word, int] = {(): 1}  # 0 is for chunks that no slot yields
+    numbers: dict[tuple[str | None, ...], int] = {(): 1}  # 0 is for chunks that no slot yields
     rows = [[numbers.setdefault(each, len(numbers) + 1) for each in row] for row in outcomes.chunks]
     chunks, kinds = np.array(rows), len(numbers) + 1
     lengths = range(1, max(len(SLIP_LENGTHS), max(map(len, numbers)) + 1))
@@ -100,7 +101,7 @@ def log_chances(
     entries = np.ones((len(lengths) + 1, len(text)), int)  # by length, the chunk after each cell
     for length in lengths:
         spans = zip_longest(*(text[shift:] for shift in range(length)))
-        entries[length] = np.fromiter(map(numbers.get, spans, repeat(0)), int)
+        entries[length] = [numbers.get(span, 0) for span in spans]
     entries += (np.arange(len(targets)) * kinds).repeat(sizes)
     slips = np.zeros(entries.shape)
     slips[:3] = [np.ones_like(shares), shares, shares * np.roll(shares, -1)]
