@@ -49,7 +49,7 @@ _RESEMBLES = {  # lets `tʲ` learn from `j`, and `t͡s` from `t` and `s`
     "aspirated": {"guttural"},
 }
 _VOWEL_OF_GLIDE = str.maketrans("jwɥ", "iuy")
-_LETTER = regex.compile(r"c\u0327|[\p{Ll}\p{Lo}]")
+_LETTER = regex.compile(r"c\u0327|[\p{Ll}\p{Lo}\p{Lu}]")
 
 
 @cache
@@ -64,7 +64,7 @@ def classes(segment: str) -> frozenset[str]:
         return frozenset({"tone"})
     parts = unicodedata.normalize("NFD", segment)
     letters = _LETTER.findall(parts)
-    if not letters or not all(letter in _names() for letter in letters):
+    if not letters or not all(letter in _names() and not letter.isupper() for letter in letters):
         return frozenset()
     whole = _names().get("".join(letters), "")
     name = whole if whole.endswith("consonant") else _names()[letters[0]]

@@ -29,7 +29,8 @@ _LOOK_ALIKES = str.maketrans("g:'’ǝ\u035c", "ɡːʼʼə\u0361")
 _LIGATURES = str.maketrans({"ʦ": "t͡s", "ʣ": "d͡z", "ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʨ": "t͡ɕ", "ʥ": "d͡ʑ"})
 _OPTIONAL_MARKS = "ˈˌ'’.‿-+_\u035c\u0361"  # stress, boundaries and ties, which not everyone writes
 _UNKNOWN_COST = 100.0  # more than any run of known segments that could stand in its place
-_SPACED_SHARE = 0.2  # of a column's words; fewer look spaced only by chance
+_UNTIED_ODDS = 10  # that a typed `ts` means `t͡s`, beyond what the counts of `t`, `s` and `t͡s` say
+_SPACED_SHARE = 0.2  # of a column's words; fewer that are spaced, or unspaced, set no rule
 
 _PUNCTUATION = str.maketrans("‘’“”«»–—", '\'\'""""--')
 _TOKEN = re.compile(r"\w*&apos;[\w.-]*|&\w+;|(?<=\w)'[a-z]+|(?:[\w.-]|(?<=\d),(?=\d))+|\S")
@@ -86,9 +87,10 @@ def column_cutter(texts: Sequence[str], unit: str, like: Sequence[Word]) -> Call
     found = [text for text in texts if is_spaced(text)]
     spaced = set(found) if len(found) >= _SPACED_SHARE * len(texts) else set()
     inventory = Counter(" ".join(spaced).split() + [symbol for word in like for symbol in word])
-    others = {part for text in texts if text not in spaced for part in text.split()}
-    if spaced and not any(map(is_run, others - inventory.keys())):
-        return partial(cut, unit=unit)
+    others = [text for text in texts if text not in spaced]
+    runs = [it for it in others if any(is_run(part) for part in set(it.split()) - inventory.keys())]
+    if spaced and len(runs) < _SPACED_SHARE * len(texts):  # so a lone `aɪ` is one segment
+        spaced |= set(others).difference(runs)
     segment = _Segmenter(inventory) if inventory else segment_ipa
     return lambda text: cut(text, unit) if text in spaced else sum(map(segment, text.split()), ())
 
@@ -134,7 +136,11 @@ class Splitter:
             p.translate(_LIGATURES).replace("\u0361", ""): s for s, p in plain.items()
         }
         self._spellings |= {p: s for s, p in plain.items()}
-        self._segment = _Segmenter({p: inventory[s] for p, s in self._spellings.items()})
+        counts = {
+            p: inventory[s] * (1 if p == plain[s] else _UNTIED_ODDS)
+            for p, s in self._spellings.items()
+        }
+        self._segment = _Segmenter(counts)
         self._alphabet = set("".join([*sounds, *self._spellings]))
         self._has_syllables = any(map(_HANGUL.match, self._alphabet))
 
@@ -171,6 +177,9 @@ class Splitter:
         return "" if character in _OPTIONAL_MARKS else character
 
     def _cut_ipa(self, text: str) -> Word:
-        parts = text.split()
-        spaced = len(parts) > 1 and is_spaced(text)
-        return sum(((p,) if spaced and not is_run(p) else self._segment(p) for p in parts), ())
+        """Among spaced segments, an unknown diphthong or affricate stays one, as in a test file."""
+        parts, word = text.split(), list[str]()
+        for part in parts:
+            is_one = len(parts) > 1 and classes(part) & {"vowel", "affricate"} and not is_run(part)
+            word += [part] if is_one else self._segment(part)
+        return tuple(word)

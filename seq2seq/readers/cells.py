@@ -18,18 +18,19 @@ Words = tuple[Word, ...]
 TO_PREDICT = "?"
 MAX_OPTIONAL = 6  # parts of a word in brackets, each of which doubles its alternatives
 
-is_gap = re.compile(r"\?*|[-–—−∅]+|#?[Nn]/[Aa]|#(REF|VALUE|NAME|NUM|NULL|DIV/0)[!?]").fullmatch
+_ERROR = r"#(REF|VALUE|NAME|NUM|NULL|DIV/0)[!?]"  # of a spreadsheet
+is_gap = re.compile(rf"(?i)\?*|[-–—−∅]+|#?N/A|N\.A\.|{_ERROR}|```\w*").fullmatch
 VARIANT = re.compile(r"(?<=\S) ?\(\d+\)$")  # a pronouncing dictionary's `pita(2)`
 LEXIBANK_LETTER = re.compile(r"(?<!\S)[^\s/]+/(?=[^\s/]+(?!\S))")  # the source's, in `ќ/kʼ`
 
 _INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
-_NOTATION = re.compile(rf"[][(){{}}<>⟨⟩/,;~*†?Ø…\n{_INVISIBLE}]|^[-–_.]|[-–]$")
+_NOTATION = re.compile(rf"[][(){{}}<>⟨⟩/,;~*†?Ø…\n{_INVISIBLE}]|^[-–_.]|[-–]$| [\"'‘“]")
 _ROUND = regex.compile(r"\((?:[^()]++|(?R))*+(?:\)|$)")
 _ENCLOSED = re.compile(r"(?<![^\s,;~*])(?:/(?=\S)([^/,;\n]*[^/,;\s])/|/ ([^/,;]+) /$)(?![^\s,;~])")
-_GLOSS = re.compile(r"(?<=[^\s,;~/*\]>⟩]) (?:\[[^]]*]|\{[^}]*}|‘[^’]*’|“[^”]*”)")
+_GLOSS = re.compile(r"(?<=[^\s,;~/*\]>⟩]) (?:\[[^]]*]|\{[^}]*}|[\"'‘“][A-Za-z ,]{2,}[\"'’”])")
 _BETWEEN = re.compile(r"[,;\n]|(?<!\S)[/~](?!\S)|(?<=\S)~(?=\S)|(?<=[]>⟩]) ?(?=[\[<⟨])")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
-_WRAPPING = re.compile(rf"[][{{}}⟨⟩){_INVISIBLE}]|^[\s*†–-]+|[\s–-]+$")
+_WRAPPING = re.compile(rf"[][{{}}⟨⟩){_INVISIBLE}]|^[\s*†–-]+|[\s*–-]+$")
 _GLOTTAL_STOP = re.compile(r"\w ?\? ?\w")
 
 
@@ -108,8 +109,10 @@ def _unless_comment(brackets: regex.Match) -> str:
     before, after = brackets.string[: brackets.start()], brackets.string[brackets.end() :]
     inside = brackets[0].strip("() ")
     if not _has_letters(before + after):
-        return inside
-    if not regex.fullmatch(r"\([\p{L}\p{M}\p{Sk}\p{No}: -]+\)", brackets[0]):
+        return inside if " " not in inside or is_spaced(inside) else ""
+    if not regex.fullmatch(r"\([\p{L}\p{M}\p{Sk}\p{No}: -]+\)", brackets[0]) or before.endswith(
+        "] "
+    ):
         return ""
     is_attached = _has_letters(before[-1:] + after[:1]) or before[-1:].strip(" ,;/]*") != ""
     word = f"{_BETWEEN.split(before)[-1]} {_BETWEEN.split(after)[0]}"
@@ -128,8 +131,9 @@ def _part_at_slashes(text: str, segmented: bool) -> list[str]:
     first, second = parts[0].split(), parts[1].split()
     if segmented or min(len(part.split()) for part in parts) < 2:
         return [sounds]
-    is_one_sound = not classes(first[-1]) or len(features(first[-1]) & features(second[0])) > 2
-    is_repeated = Levenshtein.normalized_distance(first, second) < 0.5
+    shared = features(first[-1]) & features(second[0])
+    is_one_sound = not classes(first[-1]) or len(shared) > 2 or "high" in shared  # as in `u/w`
+    is_repeated = first[-1] == second[0] or Levenshtein.normalized_distance(first, second) < 0.5
     return [sounds] if is_one_sound and not is_repeated else parts
 
 
@@ -139,7 +143,8 @@ def _with_and_without(text: str) -> list[str]:
         raise InputError(f"more than {MAX_OPTIONAL} optional parts in one word")
     space, texts = " " * is_spaced(_OPTIONAL.sub(" ", text)), [start]
     for optional, rest in zip(pieces[::2], pieces[1::2], strict=True):
-        texts = [space.join([each, part, rest]) for each in texts for part in ("", optional)]
+        part = optional if regex.fullmatch(r"[\p{Lm}\p{M}:]+", optional) else space + optional
+        texts = [f"{each}{chosen}{space}{rest}" for each in texts for chosen in ("", part)]
     return texts
 
 

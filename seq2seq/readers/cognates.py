@@ -134,9 +134,11 @@ def _from_wordlist(wordlist: WordList) -> CognateTable:
             rows[key].words[language] = words
         rows[key].cells[columns[language]] = ", ".join(map(" ".join, words)) or TO_PREDICT
     sets = [rows[key] for key in sorted(rows)]
-    for row in sets if not asked else ():
-        for language, index in columns.items():
-            if row.name != "0" and row.concept not in wordlist.words(language):
+    for language, index in columns.items() if not asked else ():
+        spelled = wordlist.spelled.get(language, [])
+        attested = {*wordlist.words(language), *(form.concept for form in spelled)}
+        for row in sets:
+            if row.name != "0" and row.concept not in attested:
                 row.cells[index] = TO_PREDICT
     origins = [*wordlist.files, *map(wordlist.origins.__getitem__, languages)]
     names = {code: name for code in languages if (name := wordlist.name(code))}

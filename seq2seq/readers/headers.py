@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
+from seq2seq.data.units import is_run
+
 Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
@@ -21,7 +23,7 @@ _ROLES = {  # patterns for the words of a column's name, the likeliest first
     "form": ("form", "word", "value"),
     "spelling": ("word ?form", "orthography", "spelling", "grapheme"),
     "cognates": ("cog ?id", "cognate ?set ?id", "cognacy", "cog ?ids", "cognate ?(set|class)"),
-    "remark": (rf"(\w+ )?({_REMARKS})( \w+)?", ""),
+    "remark": (rf"(\w+ ){{0,2}}({_REMARKS})( \w+)?", ""),
     "source": ("source", "src", "input"),
     "target": ("target", "tgt", "trg", "output"),
 }
@@ -103,7 +105,8 @@ def is_header(head: list[Line], units: Sequence[str], expected: Collection[str])
 
     def stands_out(column: int) -> bool:
         words = [cells[column] for cells in below]
-        spaced = 2 * sum(" " in word for word in words) > len(words)
+        spaced = not any(" " not in word and is_run(word) for word in words)
+        spaced &= any(" " in word for word in words)
         name = re.compile(r"[A-Z][a-z]|^[A-Za-z_]{3,}$" if spaced else "[A-Z]")
         is_name = name.search(first[column]) and first[column].lower() not in _NEVER_NAMES
         return bool(is_name and words) and not any(map(name.search, words))
@@ -113,7 +116,7 @@ def is_header(head: list[Line], units: Sequence[str], expected: Collection[str])
     ):
         return True
     columns = [i for i, unit in enumerate(units) if unit == "segments"]
-    return len(first) > 1 and bool(columns) and all(map(stands_out, columns))
+    return min(len(first), len(units)) > 1 and bool(columns) and all(map(stands_out, columns))
 
 
 def _names_among(cells: list[str], expected: Collection[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """What predict.py is given, read as a stream."""
 
 import math
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
@@ -11,7 +12,7 @@ from seq2seq.data.examples import Example, Word
 from seq2seq.data.units import SENTENCE_UNITS, Splitter, join
 from seq2seq.readers.cells import TO_PREDICT, is_gap, read_typed
 from seq2seq.readers.files import InputFile, Origin, notes
-from seq2seq.readers.headers import SOUNDS, column_key, find_columns
+from seq2seq.readers.headers import SOUNDS, TITLE_ROWS, column_key, find_columns
 from seq2seq.readers.pairs import PairReader
 from seq2seq.readers.tables import Sheet, read_lines
 
@@ -75,10 +76,17 @@ def _read_words(
     """A word or pair per line. Of several columns, those that a header names, or the first."""
     units = [splitter.unit for splitter in splitters]
     lines = read_lines(file, "\t;," if len(units) > 1 or units == ["segments"] else "\t")
-    head = list(islice(lines, 1))
-    lone = head[0][1] if units == ["segments"] and head and len(head[0][1]) == 1 else []
-    if find_columns(lone, "source", "form", *SOUNDS) and lone[0] not in ("form", "value"):
-        file.note("skipped 1 row: a header", head.pop()[0])
+    head = list(islice(lines, TITLE_ROWS))
+    for position, (_, cells) in enumerate(head if units == ["segments"] else ()):
+        if len(cells) == 1 and (
+            find_columns(cells, "source", *SOUNDS) or cells[0].lower() == "word"
+        ):
+            for line, _ in head[: position + 1]:
+                file.note("skipped 1 row: a header or title", line)
+            head = head[position + 1 :]
+            break
+        if not re.search(r"[A-Z\d#`]", cells[0]):  # a word, so that no header can follow
+            break
     languages = [name * (name not in ("source", "target")) for name in (source, target)]
     reader = PairReader(units, languages[: len(units)], None, strict=False)
     for line, cells in reader.rows(file, chain(head, lines)):

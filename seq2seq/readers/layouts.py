@@ -29,7 +29,7 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
         return [sheet.require(name) for name in [declared.get(role), *found] if name]
 
     sounds = columns("form") if "form" in named else list(dict.fromkeys(columns(*SOUNDS)))
-    plain = [] if "form" in named else columns("form", *LETTERS)
+    plain = [] if "form" in named else columns("form", *LETTERS)[:1]
     languages, concepts = columns("language"), columns("concept", "gloss")
     for role, found in {"form": sounds + plain, "language": languages, "concept": concepts}.items():
         if not found:

@@ -15,7 +15,7 @@ from seq2seq.readers.headers import Line, column_key, find_header
 HEAD_ROWS = 100  # that show the separator and hold the header
 _SAMPLE_LINES = 20_000  # that show whether a tab-separated file quotes its cells
 _QUOTED_CELL = re.compile(r'(?<![^\t\n]) *"(?:[^"]|"")*+" *(?![^\t\n])')
-_COMMENT = re.compile(r"#(?![\t;,]|N/A)|#\s*$|@\w+:")  # a lone `#` may head a column of numbers
+_COMMENT = re.compile(r"#(?![\t;,]|N/A|[A-Z/0]+[!?])|@\w+:")  # not a column `#`, nor `#REF!`
 
 
 def read_lines(file: InputFile, separators: str = "\t;,", comments: bool = False) -> Iterator[Line]:

@@ -1,8 +1,6 @@
 """From a config to a corpus: which reader serves which task."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from seq2seq.config.data import CognatesData, Data, PairsData, SentencesData, ToyData, WordListData
 from seq2seq.data.examples import Corpus
@@ -77,19 +75,3 @@ def _read_wordlist(task: str, data: Data) -> WordList:
         names = language_names()
         wordlist.names = {code: [names[code]] for code in wordlist.forms if code in names}
     return wordlist
-
-
-def languages(config: Mapping[str, Any]) -> tuple[list[str], str | None]:
-    """The source languages and the target, as typed. `source` and `target` win over `pair`."""
-    source, target = config.get("source"), config.get("target")
-    if config.get("pair") is not None and (source is None or target is None):
-        halves = str(config["pair"]).split("-")
-        if len(halves) != 2 or not all(halves):
-            raise InputError(
-                f"pair={config['pair']} is not two languages joined by one hyphen, as in deu-nld. "
-                "Give names with hyphens as source=... target=..."
-            )
-        source = halves[0] if source is None else source
-        target = halves[1] if target is None else target
-    sources = [] if source is None else source if isinstance(source, list | tuple) else [source]
-    return [str(name) for name in sources], None if target is None else str(target)

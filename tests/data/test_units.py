@@ -46,7 +46,8 @@ def test_an_unknown_number_stays_whole():
 @given(st.text('atsɪːʰ\u0361\u0303⁵ "', max_size=12))
 def test_cutting_loses_nothing(text):
     word = Splitter("segments", INVENTORY)(text)
-    assert "".join(word) == unicodedata.normalize("NFC", text).replace(" ", "")
+    typed = unicodedata.normalize("NFC", text).replace(" ", "")
+    assert "".join(word).replace("t͡s", "ts") == typed.replace("t͡s", "ts")
 
 
 def test_spellings_keep_their_spaces():
@@ -64,3 +65,21 @@ def test_sentences_are_tokenised_once():
 def test_a_word_past_the_limit_is_refused(text):
     with pytest.raises(InputError, match="too long"):
         Splitter("segments", INVENTORY)(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        *((word, "t͡s aː n") for word in ("tsaːn", "ʦaːn", "ts aː n", "ˈt͡saːn", "ˈ t͡s aː n")),
+        ("ɪn ta", "ɪ n t a"),
+        ("t a nt", "t a n t"),
+        ("Ta.na", "t a n a"),
+        ("n aʊ", "n aʊ"),
+    ],
+)
+def test_typed_words_are_written_as_training_would_have(typed, expected):
+    assert Splitter("segments", INVENTORY)(typed) == tuple(expected.split())
+
+
+def test_a_model_keeps_the_marks_that_it_knows():
+    assert Splitter("segments", {"ˈ": 1, "ts": 1, "A": 1, "a": 1})("ˈt͡sAa") == ("ˈ", "ts", "A", "a")

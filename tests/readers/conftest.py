@@ -1,4 +1,5 @@
 import random
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -9,14 +10,20 @@ from seq2seq.readers.tasks import read_corpus
 SOUNDS = ["p", "t", "k", "t͡s", "ɡ", "m", "n", "a", "aː", "ẽ", "i", "u", "kʰ"]
 
 
+@cache
+def composed(task, overrides):
+    return compose([f"task={task}", *overrides]).settings()
+
+
 @pytest.fixture
 def read():
     """Read a corpus as a command line would; keywords are `data.` settings."""
 
     def read(task, *overrides, **data):
-        settings = [f"data.{key}={value}" for key, value in data.items()]
-        job = compose([f"task={task}", *overrides, *settings]).settings()
-        return read_corpus(job.task, job.data, *job.languages())
+        job = composed(task, overrides)
+        data = {key: str(it) if isinstance(it, Path) else it for key, it in data.items()}
+        block = job.data.model_validate(job.data.model_dump() | data)
+        return read_corpus(job.task, block, *job.languages())
 
     return read
 

@@ -1,6 +1,11 @@
+import hashlib
+import unicodedata
+
 import pytest
 
+from seq2seq.data.examples import Prediction
 from seq2seq.errors import InputError
+from seq2seq.readers.edictor import align
 
 HEADER = ["COGID", "a", "b", "c"]
 TEST = [HEADER, ["7-1", "?", "m u", ""], ["7-2", "n u", "?", "t u"]]
@@ -48,3 +53,117 @@ def test_a_language_that_only_dev_rows_have_is_left_out(read, write, words, file
     for corpus in corpora:
         trained = {example.language for example in corpus.train}
         assert all({e.language, *e.sources} <= trained for e in corpus.dev)
+
+
+def outputs(corpus, *words):
+    return corpus.outputs([Prediction(tuple(word.split()), -1.0, 0.25) for word in words])
+
+
+@pytest.mark.parametrize("gap", ["?", ""])
+def test_the_users_own_table_is_filled_as_it_was_read(read, write, words, gap):
+    rows = [["a", "b", "c", "status"], *([*row[1:], "checked"] for row in words)]
+    rows[3][1] = gap
+    path = write("own.tsv", rows)
+    corpus, content = read("cognates", train=path), path.read_bytes()
+    write("own.tsv", [rows[0], ["m u", "m u", "m u"], *rows[1:]])
+    assert [(list(it.sources), it.language) for it in corpus.test] == [(["a", "c"], "b")]
+    rows[3][1] = "x y"
+    assert outputs(corpus, "x y")["result.tsv"] == rows
+    assert corpus.hashes == {str(path): hashlib.sha256(content).hexdigest()}
+
+
+def test_perfect_predictions_reproduce_sigtyps_solutions(read, real_data):
+    for name in ("allenbai", "davletshinaztecan", "mannburmish"):
+        names = {"train": "training", "test": "test", "solutions": "solutions"}
+        data = {
+            key: real_data / "sigtyp2022" / name / f"{it}-0.10.tsv" for key, it in names.items()
+        }
+        corpus = read("cognates", **data)
+        result = outputs(corpus, *(" ".join(it.targets[0]) for it in corpus.test))["result.tsv"]
+        solutions = unicodedata.normalize("NFC", data["solutions"].read_text("utf-8"))
+        assert list(map("\t".join, result)) == solutions.splitlines()
+
+
+def test_a_gap_that_cannot_be_filled_stays_marked(read, write, files):
+    rows = [["COGID", "a", "b", "new"], ["1", "?", "", "m u"], ["2", "?", "m u", "?"]]
+    corpus = read("cognates", train=files["train"], test=write("test.tsv", rows))
+    assert "left 2 gaps open" in corpus.notes[1]
+    assert outputs(corpus, "n u")["result.tsv"][1:] == [["1", "?", "", ""], ["2", "n u", "", "?"]]
+
+
+def test_a_trained_language_is_never_taken_for_names_or_remarks(read, write, files):
+    rows = [["A", "b", "c"], ["mu", "?", "tuku"], ["nu", "m u", "tumu"], ["nu", "?", "tu"]]
+    corpus = read("cognates", train=files["train"], test=write("test.tsv", rows))
+    assert [list(example.sources) for example in corpus.test] == [["a", "c"]] * 2
+
+
+def test_a_gloss_is_no_language(read, write, words):
+    rows = [
+        [str(n), "dog", *(it.replace(" ", "") for it in row[1:])] for n, row in enumerate(words)
+    ]
+    rows[0][2] = "?"
+    corpus = read("cognates", train=write("t.tsv", [["COGID", "English gloss", *"abc"], *rows]))
+    assert {example.language for example in corpus.train} == set("abc")
+    assert outputs(corpus, "m u")["wordlist.tsv"][1][2] == "dog"
+
+
+def test_a_dev_table_leaves_training_whole(read, write, files):
+    corpus = read("cognates", **files, dev=write("dev.tsv", [HEADER, ["x", "m u", "", "nu"]]))
+    assert len(corpus.train) == 150
+    assert [(it.sources, it.language) for it in corpus.dev] == [
+        ({"c": ("n", "u")}, "a"),
+        ({"a": ("m", "u")}, "c"),
+    ]
+
+
+@pytest.fixture
+def long_rows(words):
+    """Language c has no word for the first concept, and an unrelated one for the second."""
+    forms = [
+        [name, row[0], row[index], "99" if (number, name) == (2, "c") else str(number)]
+        for number, row in enumerate(words, 1)
+        for index, name in enumerate("abc", 1)
+        if (number, name) != (1, "c")
+    ]
+    header = ["ID", "DOCULECT", "CONCEPT", "TOKENS", "COGID"]
+    return [header, *([str(number), *form] for number, form in enumerate(forms, 1))]
+
+
+def test_a_lingpy_file_is_filled_by_its_cognate_sets(read, write, long_rows, tmp_path):
+    corpus = read("cognates", train=write("long.tsv", long_rows))
+    assert {example.language for example in corpus.train} == set("abc")
+    assert [(it.info["row"], it.language) for it in corpus.test] == [("1", "c")]
+    header, *rows = outputs(corpus, "m u")["wordlist.tsv"]
+    assert sorted(row[1:5] for row in rows if not row[6]) == sorted(it[1:] for it in long_rows[1:])
+    write("wordlist.tsv", [header, *rows])
+    lingpy = pytest.importorskip("lingpy")
+    loaded = lingpy.Alignments(
+        lingpy.Wordlist(str(tmp_path / "wordlist.tsv")), transcription="tokens"
+    )
+    predicted = [loaded[key] for key in loaded if loaded[key, "confidence"]]
+    assert [(row[0], row[1], str(row[2]), row[3]) for row in predicted] == [
+        ("c", "concept 0", "m u", 1)
+    ]
+    for cognate_set in loaded.msa["cogid"].values():
+        assert len(set(map(len, cognate_set["alignment"]))) == 1
+
+
+def test_which_gaps_of_a_lingpy_file_are_filled(read, write, long_rows):
+    def gaps(rows, **data):
+        corpus = read("cognates", train=write("long.tsv", rows), **data)
+        return [(example.info["row"], example.language) for example in corpus.test]
+
+    assert gaps(long_rows, all_gaps=True) == [("1", "c"), ("2", "c"), ("99", "a"), ("99", "b")]
+    assert gaps([*long_rows, ["200", "c", "concept 1", "?", "2"]]) == [("2", "c")]
+    with pytest.raises(InputError, match="needs cognate sets"):
+        gaps([row[:4] for row in long_rows])
+
+
+def test_alignments_put_like_sounds_together():
+    words = [tuple(word.split()) for word in ("t͡s aː n", "t ɑ n t", "d a n t e", "e d e n t")]
+    assert [" ".join(align(words)[word]) for word in words] == [
+        "- t͡s aː n - -",
+        "- t ɑ n t -",
+        "- d a n t e",
+        "e d e n t -",
+    ]

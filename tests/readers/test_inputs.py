@@ -19,6 +19,8 @@ def inputs(path, sources=("deu",), targets=("nld",), unit="segments"):
         "n a n\nh ʊ n t\n",
         "\ufeffnan\r\n\r\nhʊnt",
         "source\nn a n\nh  ʊ\u00a0n t\n",
+        "# Exported: today\nMy words\n\nWord\nn a n\nh ʊ n t\n",
+        "```tsv\nword\nn a n\nh ʊ n t\n```\n",
         "n a n\tx\nh ʊ n t\ty\n",
         'My words\ngloss;DEU\nbread;"n a n"\ndog;h ʊ n t\n',
     ],
@@ -85,3 +87,24 @@ def test_a_gap_in_an_unknown_language_fills_no_other_cell(write):
     path = write("in.csv", 'COGID,a,b,new\nx,,m u,?\ny,?,"m u, n u",\n')
     found = [(each.info["row"], each.sources) for each in inputs(path, "ab", "ab")]
     assert found == [("y", {"b": ("m", "u")})]
+
+
+def test_unknown_symbols_are_named_and_gaps_are_skipped(write, capsys):
+    splitter = Splitter("segments", {"k": 1, "a": 1})
+    examples = list(read_inputs(write("in.txt", "/ka/\n?\nkaǂ\n"), splitter, ["a"], ["b"]))
+    assert [example.info["source"] for example in examples] == ["/ka/", "kaǂ"]
+    assert "skipped 1 row: no word (line 2); the model does not know 'ǂ'" in capsys.readouterr().err
+
+
+def test_pairs_to_score_are_cut_by_each_sides_own_splitter(write):
+    splitters = Splitter("characters", {}), Splitter("segments", {"t͡s": 1, "a": 1})
+
+    def scored(text, sources):
+        found = read_inputs(
+            write("in.txt", text), splitters[0], sources, ["c"], "utf-8", splitters[1]
+        )
+        return [(example.sources, *example.targets) for example in found]
+
+    expected = [({"a": ("z", "a")}, ("t͡s", "a"))]
+    assert scored("za\ttsa\n", ["a"]) == scored("c,a\ntsa,za\n", ["a"]) == expected
+    assert scored("a\tb\tc\nza\t?\ttsa\nzu\tzu\t?\n", ["a", "b"]) == expected

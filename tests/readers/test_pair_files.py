@@ -138,3 +138,62 @@ def test_tokenising_agrees_with_multi30k(real_data):
     tokens = [tuple(line.split()) for line in published]
     assert list(map(splitter, published)) == tokens
     assert sum(splitter(line) == gold for line, gold in zip(raw, tokens, strict=True)) > 1005
+
+
+@pytest.mark.parametrize("header", [["de", "nl"], ["deu", "nld"], ["german", "dutch"]])
+def test_language_codes_head_unspaced_pairs(read, write, pairs, header):
+    path = write("p.tsv", [header, *([word.replace(" ", "") for word in row] for row in pairs)])
+    assert texts(read("pairs", train=path, test=path).test) == pairs
+
+
+def test_an_unspaced_first_pair_is_no_header(read, write, pairs):
+    path = write("p.tsv", [["pata", "pato"], ["ʃita", "ʃito"], *pairs])
+    assert texts(read("pairs", train=path, test=path).test)[0] == ["p a t a", "p a t o"]
+
+
+def test_short_words_are_not_taken_for_codes(read, write):
+    path = write("p.tsv", [[c + v, v + c] for c in "ktsnm" for v in "aeiou"])
+    assert len(read("pairs", train=path, test=path).test) == 25
+
+
+@pytest.mark.parametrize("typed", [["source=Dutch", "target=German"], ["pair=nld-de"]])
+def test_named_languages_set_the_direction_of_every_file(read, write, pairs, typed):
+    turned = [pair[::-1] for pair in pairs]
+    train = write("train.tsv", [["German", "Dutch"], *pairs])
+    dev = write("dev.tsv", [["nld", "deu"], *turned])
+    corpus = read("pairs", *typed, train=train, dev=dev, test=train)
+    assert texts(corpus.train) == texts(corpus.dev) == texts(corpus.test) == turned
+    with pytest.raises(InputError, match=r"bare\.tsv: it needs a header"):
+        read("pairs", *typed, train=train, test=write("bare.tsv", pairs))
+
+
+def test_a_pair_is_a_label_but_never_a_wrong_one(read, write, pairs):
+    for rows in (pairs, [["source", "target"], *pairs]):
+        path = write("p.tsv", rows)
+        assert texts(read("pairs", "pair=deu-nld", train=path, test=path).test) == pairs
+    with pytest.raises(InputError, match="no column 'fra' among: German, Dutch"):
+        read("pairs", "pair=deu-fra", train=write("p.tsv", [["German", "Dutch"], *pairs]))
+
+
+def test_a_test_file_follows_the_training_files_header(read, write, pairs):
+    train = write("train.tsv", [["concept", "German", "Dutch"], *(["x", *it] for it in pairs)])
+    test = write("test.tsv", [["Dutch", "German"], *(pair[::-1] for pair in pairs)])
+    assert texts(read("pairs", train=train, test=test).test) == pairs
+
+
+@pytest.mark.parametrize("numbers", [[], ["0.9"], ["1.0", "0.02", "1.1", "1"]])
+def test_a_pronouncing_dictionary(read, write, pairs, numbers):
+    rows = [["pita", *numbers, "P IY1 T AH0"], ["pita(2)", *numbers, "P IH1 T"], ["a", "AH0"]]
+    test = write("test.dict", rows)
+    corpus = read("pairs", train=write("p.tsv", pairs), test=test, source_unit="characters")
+    assert texts(corpus.test) == [["p i t a", "P IY1 T AH0", "P IH1 T"], ["a", "AH0"]]
+
+
+def test_smaller_training_sets_are_parts_of_larger_ones(read, write, pairs):
+    path = write("p.tsv", pairs)
+    whole, large, small = (read("pairs", train=path, train_size=n) for n in (None, 20, 10))
+    assert (len(small.train), len(large.train)) == (10, 20)
+    assert sources(small.train) < sources(large.train) < sources(whole.train)
+    assert (small.dev, small.test) == (whole.dev, whole.test)
+    with pytest.raises(InputError, match="train_size=38, but there are 37"):
+        read("pairs", train=path, train_size=38)

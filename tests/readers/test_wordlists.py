@@ -4,6 +4,7 @@ import openpyxl
 import pycldf
 import pytest
 
+import seq2seq
 from seq2seq.config.data import Columns
 from seq2seq.errors import InputError
 from seq2seq.readers.languages import describe, load_wordlist
@@ -65,7 +66,7 @@ def test_every_format_gives_the_same_corpus(read, write, words, tmp_path):
     table.unlink()
     assert parts(read("wordlist", "pair=no-nan", path=tmp_path / "cldf")) == expected
     own = write("own.tsv", [["Lect", "Sense", "Sounds"], *forms])
-    named = {"columns.language": "lect", "columns.concept": "Sense", "columns.form": "Sounds"}
+    named = {"columns": {"language": "lect", "concept": "Sense", "form": "Sounds"}}
     assert parts(read("wordlist", "pair=no-nan", path=own, **named)) == expected
 
 
@@ -193,3 +194,28 @@ def test_a_source_that_training_lacks_is_left_out(read, write, words, beside):
     corpus = read("wordlist", "source=[no,nan]", "target=Ívrit", path=path)
     assert [list(example.sources) for example in corpus.test] == [["no"]] * (9 + bool(beside))
     assert "no training pair has them: nan" in corpus.notes[-1]
+
+
+def test_first_synonyms_score_the_same_concepts_both_ways(read, write, words):
+    rows = [[concept, f"{a}, a a", f"{b}, a i", c] for concept, a, b, c in words]
+    path = write("w.tsv", [HEADER, *rows])
+    there = read("wordlist", "pair=no-nan", path=path, synonyms="first").test
+    back = read("wordlist", "pair=nan-no", path=path, synonyms="first").test
+    assert [(it.sources["no"], *it.targets) for it in there] == [
+        (*it.targets, it.sources["nan"]) for it in back
+    ]
+    assert {" ".join(it.sources["no"]) for it in there} < {row[1] for row in words}
+
+
+def test_training_sizes_are_nested_and_share_the_test_set(read):
+    whole, large, small = (read("sample", train_size=size) for size in (None, 200, 50))
+    assert (len(small.train), len(large.train)) == (50, 200)
+    assert all(example in large.train for example in small.train)
+    assert small.test == large.test == whole.test
+    assert whole.names == {"spa": "Spanish", "ita": "Italian"}
+
+
+def test_a_word_list_as_a_data_frame(write):
+    path = write("w.tsv", "DOCULECT\tCONCEPT\tIPA\tCOGID\nnan\tdog\thʊnt, rø\t7\nno\tdog\t?\t7\n")
+    frame = seq2seq.read_wordlist(path)[["language", "concept", "segments", "cognate_sets"]]
+    assert frame.values.tolist() == [["nan", "dog", list(word), "7"] for word in ("hʊnt", "rø")]
