@@ -66,7 +66,7 @@ def _name_pairs(labels: pd.DataFrame, texts: pd.DataFrame) -> pd.DataFrame:
 def _name_settings(jobs: pd.DataFrame, texts: pd.DataFrame, groups: pd.Series) -> pd.Series:
     """Name jobs by model and by as few other keys as keep each group's different configs apart."""
     typed = dict.fromkeys(key for job in (*jobs.typed, *jobs.swept) for key in job)
-    names = texts["model.name"].replace("", "unknown")
+    names = models = texts["model.name"].replace("", "unknown")
     for key in dict.fromkeys([*typed, "preset", *texts]):
         if key in texts and key not in NOT_SETTINGS:
             longer = names + (f" {key}=" + texts[key]).where(texts[key] != "", "")
@@ -74,8 +74,8 @@ def _name_settings(jobs: pd.DataFrame, texts: pd.DataFrame, groups: pd.Series) -
             within = (
                 "" if key in typed and key not in ("task", "checkpoint", *FILE_KEYS) else groups
             )
-            if (longer + within).nunique() > (names + within).nunique():
-                names = longer
+            now, then = ((x + within).groupby(models).transform("nunique") for x in (names, longer))
+            names = longer.where(then > now, names)
     return names
 
 

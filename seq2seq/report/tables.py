@@ -29,7 +29,7 @@ def results_table(results: pd.DataFrame, *measures: str | None) -> pd.DataFrame:
         "Copy": _number(results.copy_edit_distance),
         "Gain %": _number(results.gain, "+.1f"),
         "p vs copy": _p_value(results.copy_p),
-        "Rules": _number(results.get("rules_edit_distance")),
+        "Rules": _number(results[results.model != "rules"].get("rules_edit_distance")),
         "p vs rules": _p_value(results.rules_p),
     }
     further = [

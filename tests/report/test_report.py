@@ -106,6 +106,13 @@ def test_settings_and_data_sets_get_short_distinct_names(tmp_path, make_job):
     ]
 
 
+def test_a_key_names_only_the_models_that_it_varies_for(tmp_path, make_job):
+    for model, size in (("aligned", 16), ("aligned", 32), ("rules", 48)):
+        make_job(model=model, settings={"hidden_size": size})
+    settings = list(seq2seq.read_results(tmp_path).setting)
+    assert settings == ["aligned model.hidden_size=16", "aligned model.hidden_size=32", "rules"]
+
+
 def test_names_stay_text_in_the_exports(tmp_path, make_job):
     make_job(MARKUP, "no")
     build_report([tmp_path], tmp_path)
