@@ -5,11 +5,9 @@ defaults:
 
 model:
   members: 1
-  dropout: 0.32
 
 batch:
-  tokens: 300
-  epoch_size: 1100  # so that a table of any size takes about the same time
+  epoch_size: auto  # so that time hardly grows with the table
   dev_size: 50
 
 augment:
@@ -18,7 +16,6 @@ augment:
 
 optimizer:
   name: muon
-  weight_decay: 0.7
 
 trainer:
   max_epochs: 36

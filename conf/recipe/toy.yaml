@@ -6,6 +6,8 @@ defaults:
 model:
   members: 1
   mirror: false
+  embedding_size: 48
+  hidden_size: 48
   features: false
   dropout: 0.0
 
@@ -17,7 +19,9 @@ augment:
 
 optimizer:
   name: muon
+  learning_rate: 0.018
   weight_decay: 0.1
 
 trainer:
   max_epochs: 6
+  bfloat16: false

@@ -53,6 +53,8 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
         yield Idle(("vocabulary.subwords", "vocabulary.copy_sources"), "checkpoint")
     if model.name != "aligned" and model.cognate_weighting is False:
         yield Idle(("model.cognate_weighting",), "model.name")
+    if model.name != "aligned" and model.joint_sources:
+        yield Idle(("model.joint_sources",), "model.name")
     if model.one_hot:
         yield Idle(("model.embedding_size", *["model.features"] * model.features), "model.one_hot")
     elif model.residual and model.embedding_size != model.hidden_size and corpus:
@@ -66,7 +68,7 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
     if trainer.bfloat16 and "precision" in (trainer.model_extra or {}):
         yield Idle(("trainer.bfloat16",), "trainer.precision")
     if corpus and all(len(example.sources) == 1 for example in corpus.train):
-        yield Idle(("augment.max_sources", "augment.drop_sources"), "source")
+        yield Idle(("augment.max_sources", "augment.drop_sources", "model.joint_sources"), "source")
 
 
 def _idle_data(settings: Settings) -> Iterator[Idle]:

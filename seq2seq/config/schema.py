@@ -30,7 +30,20 @@ Side = Literal["left", "right"]
 Checked = TypeVar("Checked", bound=Section)
 
 # The keys that may be `auto`, for sizing.py to choose; each with a value of its type.
-SIZED: Plain = {}
+SIZED: Plain = {
+    "model.members": 3,
+    "model.embedding_size": 48,
+    "model.hidden_size": 48,
+    "model.joint_sources": False,
+    "model.dropout": 0.35,
+    "batch.tokens": 500,
+    "batch.epoch_size": None,
+    "augment.max_sources": 4,
+    "optimizer.name": "adam",
+    "optimizer.learning_rate": 0.018,
+    "optimizer.weight_decay": 0.8,
+    "trainer.bfloat16": False,
+}
 TRAINER = "pytorch_lightning.Trainer"
 TENSORBOARD = "pytorch_lightning.loggers.TensorBoardLogger"
 
@@ -59,6 +72,7 @@ class ModelSettings(Section):
     residual: bool
     features: bool
     cognate_weighting: bool
+    joint_sources: bool = False
     dropout: Share
 
 

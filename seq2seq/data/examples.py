@@ -40,3 +40,9 @@ class Corpus:
     names: dict[str, str] = field(default_factory=dict)  # of languages, by code, where known
     # The task's own tables by file name, header first, from each test example's best prediction.
     outputs: Callable[[list[Prediction]], dict[str, list[list[str]]]] | None = None
+
+    def wanted(self, examples: list[Example]) -> list[Example]:
+        """Those in the languages that the test set asks for, such as a table's columns with gaps.
+        All of them, if none is."""
+        languages = {example.language for example in self.test}
+        return [example for example in examples if example.language in languages] or examples

@@ -17,6 +17,9 @@ from seq2seq.data.vocabulary import Vocabulary
 
 DEV_BATCH = 256  # examples
 MIN_BATCHES = 10  # in an epoch: little data makes batches smaller, not steps fewer
+MIN_DEV = 20  # examples; the loss of fewer is too noisy to stop training by
+# The wanted languages' share of an epoch grows with their examples: a few need the others' help.
+SHARE_PER_EXAMPLE, MOST_SHARE = 1 / 400, 0.9
 
 
 class DevBatch:
@@ -37,12 +40,17 @@ class DataModule(LightningDataModule):
     ) -> None:
         super().__init__()
         self.seed, self.batch, self.augment = seed, batch, augment
-        self.dev = corpus.dev[:: math.ceil(len(corpus.dev) / batch.dev_size)]
+        dev = wanted if len(wanted := corpus.wanted(corpus.dev)) >= MIN_DEV else corpus.dev
+        self.dev = dev[:: math.ceil(len(dev) / batch.dev_size)]
         self.items = [
             Item.encode(vocabulary, example, target)
             for example in corpus.train
             for target in example.targets
         ]
+        names = {example.language for example in corpus.wanted(corpus.train)}
+        languages = {vocabulary.target_languages.index(name) for name in names}
+        self.wanted = [item for item in self.items if item.language in languages]
+        self.others = [item for item in self.items if item.language not in languages]
 
     def train_dataloader(self) -> DataLoader:
         assert self.trainer
@@ -69,10 +77,18 @@ class DataModule(LightningDataModule):
         examples: Any = self.dev
         return DataLoader(examples, DEV_BATCH, collate_fn=DevBatch, generator=torch.Generator())
 
+    def _choose(self, random: Random) -> list[Item]:
+        items, wanted = self.items, self.wanted
+        size = min(self.batch.epoch_size or len(items), len(items))
+        count = round(size * min(len(wanted) * SHARE_PER_EXAMPLE, MOST_SHARE))
+        if count <= size * len(wanted) / len(items):
+            return random.sample(items, size) if size < len(items) else items
+        repeats, rest = divmod(count, len(wanted))
+        others = random.sample(self.others, size - count)
+        return wanted * repeats + random.sample(wanted, rest) + others
+
     def _draw(self, random: Random) -> list[Item]:
-        items, augment = self.items, self.augment
-        if self.batch.epoch_size and self.batch.epoch_size < len(items):
-            items = random.sample(items, self.batch.epoch_size)
+        items, augment = self._choose(random), self.augment
         items = items + recombine(items, round(augment.recombine * len(items)), random)
         items = [
             sample_sources(item, augment.max_sources, augment.drop_sources, random)

@@ -30,7 +30,7 @@ def evaluate_run(
     answers, languages, scores = _evaluate(model, corpus.test, kinship)
     metrics = {"test": scores}
     if corpus.dev and not saw_dev:
-        metrics["dev"] = _evaluate(model, corpus.dev, kinship)[2]
+        metrics["dev"] = _evaluate(model, corpus.wanted(corpus.dev), kinship)[2]
     named = len(model.source_languages) > 1 or len(model.target_languages) > 1
     rows = {
         "predictions": (_prediction_row(each, corpus, named) for each in answers),

@@ -23,7 +23,7 @@ The forward algorithm carries weights[j] = P(j | the symbols so far) / Z[j] from
     P(next y)   = (weights @ emissions)[y] fluency[y]
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -99,7 +99,7 @@ class Aligned(Readout):
         logits = ((weights @ states.emissions) * fluency + TINY).log()
         if self.pooling:
             contexts = (weights / weights.sum(-1, keepdim=True)) @ states.vectors
-            logits = self.pooling(logits, contexts, flat, states.present)
+            logits = self.pooling(logits, contexts, flat, states.present, score)
         return logits.view(*hidden.shape[:-1], -1), state
 
     def posteriors(
@@ -126,13 +126,48 @@ class Aligned(Readout):
         pull = (self.query(hidden) @ states.keys.mT * KEY_SIZE**-0.5).sigmoid()
         leaving = pull @ states.jumps.mT + TINY
         arriving = pull / (fluency @ states.emissions.mT + TINY)
-        by_time = (each.view_as(evidence).unbind(4) for each in (evidence, leaving, arriving))
-        steps = []
-        for seen, leave, arrive in zip(*by_time, strict=True):
-            weights = weights * seen
-            weights = (weights / (weights.sum(-1, keepdim=True) * leave)) @ states.jumps * arrive
-            steps.append(weights)
-        return torch.stack(steps, 4)
+        factors = (each.view_as(evidence).float() for each in (evidence, leaving, arriving))
+        with torch.autocast(hidden.device.type, enabled=False):
+            return Walk.apply(weights.float(), states.jumps.float(), *factors)
+
+
+class Walk(torch.autograd.Function):
+    """The forward algorithm's loop over time, with its gradient written out. Autograd would make
+    an [N, N] gradient at every step, and for a long word these leave gigabytes of holes."""
+
+    @staticmethod
+    def forward(context: Any, weights: Tensor, jumps: Tensor, *factors: Tensor) -> Tensor:
+        steps, results = [], []
+        for seen, leave, arrive in zip(*(each.unbind(4) for each in factors), strict=True):
+            explained = weights * seen
+            total = explained.sum(-1, keepdim=True)
+            leaving = explained / (total * leave)
+            moved = leaving @ jumps
+            steps.append((weights, total, leaving, moved))
+            weights = moved * arrive
+            results.append(weights)
+        context.steps = steps
+        context.save_for_backward(jumps, *factors)
+        return torch.stack(results, 4)
+
+    @staticmethod
+    def backward(context: Any, outer: Tensor) -> tuple[Tensor, ...]:
+        jumps, seen, leave, arrive = context.saved_tensors
+        before, total, leaving, moved = (
+            torch.stack(x, 4) for x in zip(*context.steps, strict=True)
+        )
+        to_after, to_leaving, to_explained = outer.new_empty(3, *outer.shape)
+        to_weights = torch.zeros_like(outer[..., 0, :])
+        for time in reversed(range(outer.size(4))):
+            now = (..., time, slice(None))
+            after = torch.add(to_weights, outer[now], out=to_after[now])
+            to_leaving[now] = left = (after * arrive[now]) @ jumps.mT
+            by_total = (left * leaving[now]).sum(-1, keepdim=True)
+            torch.div(left / leave[now] - by_total, total[now], out=to_explained[now])
+            to_weights = to_explained[now] * seen[now]
+        to_jumps = leaving.flatten(3, 4).mT @ (to_after * arrive).flatten(3, 4)
+        to_leave = -to_leaving * leaving / leave
+        return to_weights, to_jumps, to_explained * before, to_leave, to_after * moved
 
 
 def evidence_for(symbols: Tensor, states: States) -> Tensor:

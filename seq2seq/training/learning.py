@@ -52,7 +52,7 @@ def learn(
 
         translator = fit(corpus, settings, start, folder)
     if not settings.trainer.train_on_dev:
-        translator.calibrate(corpus.dev)
+        translator.calibrate(corpus.wanted(corpus.dev))
     return translator
 
 

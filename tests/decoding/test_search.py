@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import seq2seq
 from seq2seq.data.batches import Item, collate, mirror, pad
 from seq2seq.data.examples import Example
+from seq2seq.decoding import ranking
 
 MODELS = ["baseline", "attention", "aligned"]
 words = st.lists(st.sampled_from("abc"), min_size=1, max_size=6)
@@ -128,3 +129,21 @@ def test_the_aligned_model_copies_unseen_segments():
 def test_mirroring_reverses_the_word_alone(ids, side):
     backwards = pad([[*word[::-1], 1] for word in ids], side)
     assert torch.equal(mirror(pad([[*word, 1] for word in ids], side)), backwards)
+
+
+def test_reranking_a_beam_in_parts_changes_no_rank(monkeypatch):
+    model, sources = trained("aligned"), [list("abcab"), list("ca")]
+    whole = seq2seq.predict(model, sources, top_k=12)
+    monkeypatch.setattr(ranking, "MIRROR_TOKENS", 1)
+    assert seq2seq.predict(model, sources, top_k=12) == whole
+
+
+def test_sources_read_jointly_predict_the_same_beside_a_row_that_has_more():
+    words = [list(word) for word in itertools.product("abc", repeat=3)]
+    rows = [dict.fromkeys("wxyz", word) for word in words]
+    model = seq2seq.train_seq2seq(rows, words, ["trainer.max_epochs=1", "model.members=1"])
+    assert model.settings.joint_sources
+    short = {"x": list("ab"), "z": list("cb")}
+    [[(alone, score)]] = seq2seq.predict(model, [short], top_k=1)
+    [(beside, other_score)], _ = seq2seq.predict(model, [short, rows[0]], top_k=1)
+    assert (beside, other_score) == (alone, pytest.approx(score, abs=1e-4))

@@ -7,7 +7,7 @@ import torch
 
 from seq2seq.config.compose import compose
 from seq2seq.data.vocabulary import EOS
-from seq2seq.model.alignment import KEY_SIZE, START, Aligned
+from seq2seq.model.alignment import KEY_SIZE, START, Aligned, Walk
 from seq2seq.model.encoder import Encoded
 from seq2seq.model.readouts import Sizes
 
@@ -52,3 +52,10 @@ def test_likelihood_and_posteriors_are_sums_over_all_paths(cognate_weighting):
     torch.testing.assert_close(logits[0, 0, 0, range(3), target].sum().exp(), total)
     torch.testing.assert_close(posteriors, joint / total)
     assert (posteriors[0, -1] > 0) == cognate_weighting
+
+
+def test_the_written_out_gradient_is_the_numerical_one():
+    torch.manual_seed(0)
+    shapes = [(2, 1, 2, 2, 4), (2, 1, 2, 4, 4), *[(2, 1, 2, 2, 3, 4)] * 3]
+    inputs = [torch.rand(shape, dtype=torch.double).add(0.1).requires_grad_() for shape in shapes]
+    assert torch.autograd.gradcheck(Walk.apply, inputs, fast_mode=True)

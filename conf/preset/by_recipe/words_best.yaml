@@ -1,5 +1,4 @@
-model:
-  members: 6
+# This preset also doubles `model.members: auto`.
 optimizer:
   name: muon
   weight_decay: 0.4
