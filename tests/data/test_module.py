@@ -38,4 +38,4 @@ def test_the_column_with_gaps_gets_more_training_the_more_words_it_has(rows, gap
 @pytest.mark.parametrize(("dev_rows", "languages"), [(30, "b"), (3, "abcd")])
 def test_epochs_are_scored_on_that_column_if_it_has_enough_dev_words(dev_rows, languages):
     [batch] = module(100, "b", dev_rows).val_dataloader()
-    assert {example.language for example in batch} == set(languages)
+    assert {example.language for example in batch.examples} == set(languages)
