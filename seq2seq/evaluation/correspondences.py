@@ -20,11 +20,13 @@ from seq2seq.model.laws.words import END, MARKS, START, Words, inventory
 
 OUTCOMES = 8  # the commonest of a segment, which may get rules
 CHANCE = 0.01  # the significance level of a rule without a condition
+SPORADIC_CHANCE, SPORADIC_SUPPORT = 1e-4, 6  # for a second outcome that no condition explains
 MIN_SUPPORT = 3  # occurrences that a condition must put right
 MIN_RATIO = 0.4  # of those to the ones that it puts wrong: loans hide many a law
 # Evidence is a log likelihood ratio, less the cost of a condition's detail and of its rivals.
 MIN_EVIDENCE, LONE_EVIDENCE = 1.5, 5.5  # that a rule needs among many, and alone
 MINORITY_COST = 3.0  # of a rule that puts no more right than wrong
+BETWEEN_VOWELS = 4.0  # the head start of the condition that sound changes have most often
 
 # A condition's shape is the views that it takes of the neighbours to the left and to the right.
 _SIDES = [(), *product(range(VIEWS)), *product((KIND, ITSELF), repeat=2), (KIND,) * 3, (KIND,) * 4]
@@ -33,7 +35,7 @@ _COSTS = {
     for left, right in product(_SIDES, repeat=2)
     if 0 < (cost := sum({KIND: 0.7, ITSELF: 1.4}.get(view, 1.8) for view in left + right)) < 3
     and len(left) < 3
-} | {((KIND,), (KIND,)): 0.3}  # such as between vowels
+}
 SHAPES, SHAPE_COSTS = list(_COSTS), np.array([*_COSTS.values()])
 
 
@@ -83,6 +85,9 @@ class Slots:
             digits = described[left + right, [*range(2 - len(left), 2), *range(3, 3 + len(right))]]
             number = np.ravel_multi_index(digits, [len(self.names)] * len(digits))
             self.conditions[:, shape] = np.where(digits.all(0), number * len(SHAPES) + shape, -1)
+        vowel = np.flatnonzero(self.names == "V").sum()
+        shape = SHAPES.index(((KIND,), (KIND,)))
+        self.between_vowels = (vowel * len(self.names) + vowel) * len(SHAPES) + shape
 
     def spell(self, condition: int) -> tuple[Word, Word]:
         """What a condition asks for to the left and to the right."""
@@ -109,7 +114,7 @@ class Occurrences:
         numbers = {target: number for number, target in enumerate(self.targets)}
         self.found = np.array([numbers.get(outcome, OUTCOMES) for outcome in outcomes])
         self.owners = slots.words.owners[places]
-        self.candidates = list(_search(slots.conditions[places], self.found))
+        self.candidates = list(_search(slots.conditions[places], self.found, slots.between_vowels))
 
     def laws(self, bar: float) -> Iterator[Law]:
         """The rules with that much evidence, each with the occurrences that it decides."""
@@ -119,11 +124,14 @@ class Occurrences:
                 yield self._law(outcome, undecided & fits, *self.slots.spell(condition))
                 undecided &= ~fits
         counts = np.bincount(self.found[undecided], minlength=OUTCOMES)
-        usual = int(counts[:OUTCOMES].argmax())
-        by_chance = self.slots.frequencies[self.targets[usual]] / len(self.slots.outcomes)
-        luck = bdtrc(counts[usual] - 1, counts.sum(), by_chance)
-        if (self.source or usual) and counts[usual] > 1 and luck < CHANCE:
+        usual, *others = np.argsort(-counts[: len(self.targets)], kind="stable").tolist()
+        rates = [self.slots.frequencies[each] / len(self.slots.outcomes) for each in self.targets]
+        luck = bdtrc(counts[: len(rates)] - 1, counts.sum(), rates)
+        if (self.source or usual) and counts[usual] > 1 and luck[usual] < CHANCE:
             yield self._law(usual, undecided, (), ())
+            for other in filter(None, others):  # these come too late to apply
+                if counts[other] >= SPORADIC_SUPPORT and luck[other] < SPORADIC_CHANCE:
+                    yield self._law(other, undecided, (), ())._replace(is_sporadic=True)
 
     def _law(self, outcome: int, decided: np.ndarray, before: Word, after: Word) -> Law:
         before = (EDGE,) if self.symbol == START else before
@@ -136,7 +144,7 @@ class Occurrences:
         return Law(self.source, self.targets[outcome], before, after, *pairs)
 
 
-def _search(conditions: np.ndarray, found: np.ndarray) -> Iterator[Candidate]:
+def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterator[Candidate]:
     """Rules that each improve on outcome 0 and the rules before, with ever less evidence."""
     if np.bincount(found, minlength=OUTCOMES)[1:OUTCOMES].max() < MIN_SUPPORT:
         return
@@ -146,6 +154,7 @@ def _search(conditions: np.ndarray, found: np.ndarray) -> Iterator[Candidate]:
     totals, shapes = counts.sum(1), distinct % len(SHAPES)
     usable = (distinct >= 0) & (totals >= MIN_SUPPORT)
     costs = np.log(np.bincount(shapes, usable, len(SHAPES)).clip(1)) + SHAPE_COSTS
+    costs = costs[shapes] - BETWEEN_VOWELS * (distinct == favourite)
     deciding, outcomes, weakest = np.zeros_like(found), [0], np.inf
     while True:
         right = np.take(outcomes, deciding) == found
@@ -160,7 +169,7 @@ def _search(conditions: np.ndarray, found: np.ndarray) -> Iterator[Candidate]:
         seen, expected = counts[rows, columns], (decided * rates.T[columns]).sum(1)
         ratio = rel_entr(seen, expected) + rel_entr(totals[rows] - seen, totals[rows] - expected)
         ratio /= 1 - totals[rows] / (len(found) + 1)  # the outcome is rarer elsewhere, too
-        evidence = ratio * (seen > expected) - costs[shapes[rows]]
+        evidence = ratio * (seen > expected) - costs[rows]
         evidence -= MINORITY_COST * (mended <= spoiled)[rows, columns]
         if evidence.max(initial=0) < MIN_EVIDENCE:
             return

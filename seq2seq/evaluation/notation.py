@@ -40,6 +40,7 @@ class Law(NamedTuple):
     after: tuple[str, ...]
     examples: list[Pair]  # a pair for each occurrence
     exceptions: list[Pair]
+    is_sporadic: bool = False
 
     def fits(self, left: Word, right: Word) -> bool:
         """Whether the condition holds between these two parts of a word."""
@@ -54,6 +55,8 @@ class Law(NamedTuple):
         return change if where == "_" else f"{change} / {where}"
 
     def condition(self) -> str:
+        if self.is_sporadic:
+            return "sometimes"
         if self.before == self.after == ("V",):
             return "between vowels"
         sides = _side(self.before, "after", "start"), _side(self.after, "before", "end")
@@ -108,11 +111,12 @@ class Laws:
             return "; ".join(f"{source(one)} → {target(other)}" for one, other in first)
 
         for laws in self.by_source.values():
+            otherwise = "elsewhere" if laws[0].condition() else "everywhere"
             for law in laws:
                 yield {
                     "source": law.source or NOTHING,
                     "target": " ".join(law.target) or NOTHING,
-                    "condition": law.condition() or ("elsewhere" if laws[1:] else "everywhere"),
+                    "condition": law.condition() or otherwise,
                     "rule": str(law),
                     "count": len(law.examples),
                     "out_of": len(law.examples) + len(law.exceptions),
