@@ -12,25 +12,29 @@ from measuring import option_parser
 from rapidfuzz.distance import Levenshtein
 from scipy.special import expit
 
+from seq2seq.data.examples import Word
 from seq2seq.evaluation import cognacy
-from seq2seq.evaluation.cognacy import CLASSES, PLACES, Cognacy, Side
+from seq2seq.evaluation.cognacy import CLASSES, FADE, Cognacy, Side
 
 START = {
-    **{"same_letter": 0.5, "regular_consonant": 0.9, "regular_vowel": 0.6, "smoothing": 5.0},
-    **{"skip": -1.0, "skip_vowel": 0.4, "skip_weak": 0.7, "fade": 0.04},
-    **{"before": -0.5, "inside_morpheme": -2.5, "after": -0.25},
-    **{"chains": 0.6, "share": 0.4, "length": -0.9, "unequal_length": 0.5, "bias": 1.5},
+    **{"same_unknown": 1.0, "regularity": 0.7, "smoothing": 4.0},
+    **{"skip": -0.8, "before": -0.4, "inside_morpheme": -2.0, "after": -0.25},
+    **{"chains": 0.9, "share": 0.35, "length": -1.2, "unequal_length": 1.0, "bias": 1.8},
 }
 UNRELATED = ["eus-tur", "kor-fin", "deu-tam", "arb-hun", "ell-ain", "kat-sme", "niv-lit", "ava-cym"]
 UPPER = np.triu_indices(len(CLASSES))
-COGNATE_WEIGHT = 1.25  # experts know cognates that no longer sound alike; this restores the share
 LONGEST_MOVE = 0.4
-PENALTY, DAMPING, STEPS, FOLDS = 20.0, 50.0, 10, 4
+PENALTY, DAMPING, STEPS, FOLDS = 30.0, 50.0, 7, 4
 
 
 def in_unknown_script(lists: list[JudgedPairs]) -> Iterator[JudgedPairs]:
-    for judged in lists:
-        pairs = [(tuple(str(int.from_bytes(s.encode())) for s in a), b) for a, b in judged.pairs]
+    """The lists with symbols that are no IPA: in their sources, or in all their words."""
+
+    def hide(word: Word) -> Word:
+        return tuple(str(int.from_bytes(segment.encode())) for segment in word)
+
+    for index, judged in enumerate(lists):
+        pairs = [(hide(a), hide(b) if index % 2 else b) for a, b in judged.pairs]
         yield judged._replace(pairs=pairs)
 
 
@@ -58,7 +62,7 @@ def odds_and_slopes(pairs: list, fold: int, weights: dict) -> tuple[np.ndarray, 
     odds, links = judge.weigh(source, target)
     nudged = (replace(judge, weights=weights | {name: weights[name] + 1e-4}) for name in START)
     scalars = [(each.weigh(source, target)[0] - odds) / 1e-4 for each in nudged]
-    links *= weights["chains"] * np.exp(-weights["fade"] * PLACES)
+    links *= weights["chains"] * FADE
     table = source.classes[source.symbols].swapaxes(1, 2) @ links @ target.classes[target.symbols]
     table += table.swapaxes(1, 2) * (1 - np.eye(len(CLASSES)))
     return odds, np.column_stack([*scalars, table[:, *UPPER]])
@@ -76,14 +80,16 @@ def main() -> None:
         for judged, fold in product(lists, range(FOLDS)):
             odds, slopes = odds_and_slopes(judged.pairs, fold, as_weights(values))
             truth = np.array(judged.cognate[fold::FOLDS])
-            chances, weight = expit(odds), np.where(truth, COGNATE_WEIGHT, 1)
+            # Rare cognates weigh more, or distant relatives would get far too few.
+            rarity = np.clip(1 / max(np.mean(judged.cognate), 0.1) - 1, 1, None)
+            chances, weight = expit(odds), np.where(truth, rarity**0.3, 1)
             gradient += (weight * (truth - chances)) @ slopes
             curvature += slopes.T * (weight * chances * (1 - chances)) @ slopes
             agreement.append(np.mean((odds > 0) == truth))
         move = np.linalg.solve(curvature, gradient)
-        values = values + move * min(0.6, LONGEST_MOVE / abs(move).max())
+        values = values + move * min(0.7, LONGEST_MOVE / abs(move).max())
         print(f"step {step}: agreement {np.mean(agreement):.4f}", flush=True)
-        text = json.dumps(as_weights(values.round(2))).replace(', "', ',\n"')
+        text = json.dumps(as_weights(values.round(3))).replace(', "', ',\n"')
         Path(cognacy.__file__).with_suffix(".json").write_text(text + "\n")
 
 

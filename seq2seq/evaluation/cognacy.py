@@ -10,7 +10,6 @@ takes any likeness that helps to predict, such as a shared ending, for kinship.
 """
 
 import json
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -31,9 +30,10 @@ MISMATCHES = 300  # pairs of words with different meanings, which show what chan
 LENGTH = 10  # segments of a word that are compared
 BOUNDARIES = ("+", "_")  # between morphemes, and between words
 PLACES = np.add.outer(np.arange(LENGTH), np.arange(LENGTH))  # segments that precede a link
+FADE = np.exp(-0.05 * PLACES)
 # Fitted to experts' judgements by benchmarks/fit_cognacy.py.
 WEIGHTS = json.loads(Path(__file__).with_name("cognacy.json").read_bytes())
-CLASSES = list(WEIGHTS["likeness"])
+CLASSES = list(WEIGHTS["likeness"])  # natural classes, and "any"
 
 
 class Side:
@@ -55,12 +55,7 @@ class Side:
             self.symbols[row, : len(kept)] = kept
         self.segments = list(numbers)
         self.lengths = np.count_nonzero(self.symbols, axis=1).clip(1)
-        self.letters = np.array([unicodedata.normalize("NFD", each)[:1] for each in numbers])
         self.classes = np.array([_memberships(segment) for segment in numbers])
-
-    def belong(self, *names: str) -> np.ndarray:
-        """Whether each segment is in one of these classes."""
-        return self.classes[:, [CLASSES.index(name) for name in names]].any(1)
 
 
 @cache
@@ -73,37 +68,25 @@ class Chains:
 
     def __init__(self, source: Side, target: Side, weights: dict[str, Any]) -> None:
         self.cells = source.symbols[:, :, None] * len(target.segments) + target.symbols[:, None]
-        self.fade = np.exp(-weights["fade"] * PLACES)
         likeness = source.classes @ np.array([*weights["likeness"].values()]) @ target.classes.T
-        likeness += weights["same_letter"] * (source.letters[:, None] == target.letters)
+        same = np.array(source.segments)[:, None] == target.segments
+        likeness += weights["same_unknown"] * same * (source.classes.sum(1) == 1)[:, None]
         likeness[0] = likeness[:, 0] = -np.inf
-        vowels = source.belong("vowel")[:, None] | target.belong("vowel")
-        trust = np.where(vowels, weights["regular_vowel"], weights["regular_consonant"])
-        self.trust = trust.take(self.cells) * self.fade
-
-        # Every segment pays for being skipped, and gets that back if linked or outside the chain.
-        skips = [
-            weights["skip"]
-            + weights["skip_vowel"] * side.belong("vowel")[side.symbols]
-            + weights["skip_weak"] * side.belong("glide", "guttural")[side.symbols]
-            for side in (source, target)
-        ]
-        own = skips[0][:, :, None] + skips[1][:, None]
-        so_far = skips[0].cumsum(1)[:, :, None] + skips[1].cumsum(1)[:, None]
-        self.scores = likeness.take(self.cells) * self.fade - own
+        # A chain pays for each segment that it spans, and gets that back for those that it links.
+        self.scores = likeness.take(self.cells) * FADE - 2 * weights["skip"]
         first, second = (side.after_boundary + (PLACES[0] == 0) for side in (source, target))
         inside = first[:, :, None] * second[:, None] == 0
-        before = weights["before"] * PLACES + weights["inside_morpheme"] * inside
-        self.starts = np.exp(before - so_far + own)
+        before = (weights["before"] - weights["skip"]) * PLACES
+        self.starts = np.exp(before + weights["inside_morpheme"] * inside)
         after = (source.lengths + target.lengths - 2)[:, None, None] - PLACES
-        self.ends = np.exp(weights["after"] * after + so_far)
+        self.ends = np.exp(weights["after"] * after + weights["skip"] * (PLACES + 2))
         self.bias = weights["bias"] + weights["length"] * np.log(source.lengths * target.lengths)
         self.bias += weights["unequal_length"] * abs(np.log(source.lengths / target.lengths))
         self.weights = weights
 
     def weigh(self, regularity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's log odds of cognacy, and each link's chance if it is cognate."""
-        links = np.exp(self.scores + self.trust * np.log(regularity))
+        links = np.exp(self.scores + self.weights["regularity"] * FADE * np.log(regularity))
         forward = links * _reach(links, self.starts)
         backward = _reach(links[:, ::-1, ::-1], self.ends[:, ::-1, ::-1])[:, ::-1, ::-1]
         totals = (forward * self.ends).sum((1, 2)) + 1e-300
