@@ -19,6 +19,8 @@ from seq2seq.model.laws.aligner import AlignedPair, align
 from seq2seq.model.laws.words import END, MARKS, START, Words, inventory
 
 OUTCOMES = 8  # the commonest of a segment, which may get rules
+MAX_CONDITIONS = 12  # for one segment
+MIN_COGNATES = 0.04  # as a share of the pairs; unrelated languages seem to have nearly as many
 CHANCE = 0.01  # the significance level of a rule without a condition
 SPORADIC_CHANCE, SPORADIC_SUPPORT = 1e-4, 6  # for a second outcome that no condition explains
 MIN_SUPPORT = 3  # occurrences that a condition must put right
@@ -54,7 +56,7 @@ def find_laws(
     """The laws of the likely cognates. `aligned` saves time if `align(pairs)` is at hand."""
     surest = sorted(range(len(pairs)), key=lambda index: -cognacy[index])  # to be the examples
     cognates = {pairs[index]: index for index in surest if cognacy[index] >= LIKELY_COGNATE}
-    if not cognates:
+    if len(cognates) <= MIN_COGNATES * len(set(pairs)):
         return Laws([])
     aligned = [aligned[index] for index in cognates.values()] if aligned else align([*cognates])
     slots = Slots([*cognates], [chunk for pair in aligned for chunk in pair.chunks])
@@ -136,12 +138,12 @@ class Occurrences:
     def _law(self, outcome: int, decided: np.ndarray, before: Word, after: Word) -> Law:
         before = (EDGE,) if self.symbol == START else before
         after = (EDGE,) if self.symbol == END else after
-        owners = (
-            self.owners[decided & (self.found == outcome)],
-            self.owners[decided & (self.found != outcome)],
+        follows = self.found == outcome
+        examples, exceptions = (
+            [self.slots.pairs[owner] for owner in self.owners[decided & chosen].tolist()]
+            for chosen in (follows, ~follows)
         )
-        pairs = ([self.slots.pairs[owner] for owner in each.tolist()] for each in owners)
-        return Law(self.source, self.targets[outcome], before, after, *pairs)
+        return Law(self.source, self.targets[outcome], before, after, examples, exceptions)
 
 
 def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterator[Candidate]:
@@ -156,7 +158,7 @@ def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterat
     costs = np.log(np.bincount(shapes, usable, len(SHAPES)).clip(1)) + SHAPE_COSTS
     costs = costs[shapes] - BETWEEN_VOWELS * (distinct == favourite)
     deciding, outcomes, weakest = np.zeros_like(found), [0], np.inf
-    while True:
+    for _ in range(MAX_CONDITIONS):
         right = np.take(outcomes, deciding) == found
         kept = _tally(met[right], found[right], len(distinct))
         mended, spoiled = counts - kept, kept.sum(1, keepdims=True) - kept
@@ -170,7 +172,9 @@ def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterat
         ratio = rel_entr(seen, expected) + rel_entr(totals[rows] - seen, totals[rows] - expected)
         ratio /= 1 - totals[rows] / (len(found) + 1)  # the outcome is rarer elsewhere, too
         evidence = ratio * (seen > expected) - costs[rows]
-        evidence -= MINORITY_COST * (mended <= spoiled)[rows, columns]
+        evidence -= (
+            MINORITY_COST * (mended <= spoiled)[rows, columns] * (distinct[rows] != favourite)
+        )
         if evidence.max(initial=0) < MIN_EVIDENCE:
             return
         row, outcome = rows[evidence.argmax()], columns[evidence.argmax()]

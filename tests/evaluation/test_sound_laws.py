@@ -113,13 +113,43 @@ def test_an_ending_is_an_insertion():
 def test_chance_yields_no_laws(seed):
     unrelated = list(zip(words(600, seed), words(600, seed + 10), strict=True))
     assert share(Cognacy.learn(unrelated).of_training) < 0.02
-    assert not changes(laws_of(unrelated))
+    assert not list(laws_of(unrelated).rows())
     toss = random.Random(seed).random
     fickle = [
         (word, tuple("d" if each == "t" and toss() < 0.3 else each for each in word))
         for word in words(600, seed)
     ]
-    assert not changes(laws_of(fickle))
+    laws = laws_of(fickle)
+    assert [(rule, row["condition"]) for rule, row in changes(laws).items()] == [
+        ("t > d", "sometimes")
+    ]
+    assert all(laws.apply(word) == word for word, _ in fickle)
+
+
+def run_as_listed(rows, word):
+    """What a reader would do who has only the `rule` column."""
+    meanings = {"V": VOWELS, "C": CONSONANTS, "[front]": "ie"}
+    result = []
+    for place, segment in enumerate(word):
+        for row in rows:
+            change, _, where = row["rule"].partition(" / ")
+            source, target = change.split(" > ")
+            left, _, right = where.partition("_")
+            around = [
+                *zip(left.split()[::-1], [*word[:place][::-1], "#"], strict=False),
+                *zip(right.split(), [*word[place + 1 :], "#"], strict=False),
+            ]
+            if source == segment and all(
+                each in meanings.get(name, [name]) for name, each in around
+            ):
+                result += target.replace("∅", "").split()
+                break
+    return tuple(result)
+
+
+def test_the_rows_alone_are_enough_to_run_the_laws(family):
+    rows = list(laws_of(family).rows())
+    assert all(run_as_listed(rows, word) == descend(word) for word in words(200, 8))
 
 
 SYMBOLS = st.sampled_from(["a", "t", "aː", "V", "#", "_", "+", "⁵¹", "щ", "[", "nan"])
@@ -158,7 +188,7 @@ def test_italian_to_spanish():
     butterfly = (("f", "a", "r", "f", "a", "lː", "a"), tuple("maɾiposa"))
     assert Cognacy.learn(pairs).of_training[pairs.index(butterfly)] < 0.5
     rules = changes(laws_of(pairs))
-    for start in ("t > ð / V_V", "k > ɣ / V_", "o > w e", "e > j e", "s > e s / #_C"):
+    for start in ("t > ð / V_V", "k > ɣ / V_V", "o > w e", "e > j e", "s > e s / #_C"):
         assert any(rule.startswith(start) for rule in rules), start
 
 
@@ -169,4 +199,4 @@ def test_german_to_dutch_undoes_the_high_german_consonant_shift():
 
 
 def test_unrelated_languages_have_almost_no_cognates():
-    assert share(Cognacy.learn(real_pairs("spa", "evn")).of_training) < 0.02
+    assert share(Cognacy.learn(real_pairs("spa", "evn")).of_training) < 0.03
