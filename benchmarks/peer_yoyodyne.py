@@ -6,7 +6,11 @@ from pathlib import Path
 import yaml
 from measuring import Bench, Cost, read_lines, write_lines
 
-MODELS = {"pointer": "PointerGeneratorGRUModel", "attention": "SoftAttentionGRUModel"}
+MODELS = {
+    "pointer": "PointerGeneratorGRUModel",
+    "attention": "SoftAttentionGRUModel",
+    "monotonic": "HardAttentionGRUModel",
+}
 
 # Several commands in one process, so that Yoyodyne pays for its imports once, as train.py does.
 RUN_COMMANDS = """
@@ -28,6 +32,8 @@ class Yoyodyne:
         self.predictions = self.folder / "predictions.txt"
         settings = yaml.safe_load(Path(__file__).with_name("yoyodyne.yaml").read_bytes())
         settings["model"]["class_path"] = f"yoyodyne.models.{MODELS[model]}"
+        if model == "monotonic":
+            settings["model"]["init_args"]["enforce_monotonic"] = True
         settings["checkpoint"]["dirpath"] = settings["data"]["model_dir"] = str(self.folder)
         settings["data"] |= {"train": str(pair / "train.tsv"), "val": str(pair / "dev.tsv")}
         settings["prediction"] = {"path": str(self.predictions)}

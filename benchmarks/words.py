@@ -1,4 +1,4 @@
-"""Word pairs beside Yoyodyne: edit distance, exact match, time and memory."""
+"""Word pairs beside Yoyodyne and Phonetisaurus: edit distance, exact match, time and memory."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,6 +6,8 @@ from statistics import mean
 from typing import NamedTuple
 
 import yaml
+from matplotlib import rc_context
+from matplotlib.figure import Figure
 from measuring import (
     Bench,
     Cost,
@@ -21,7 +23,10 @@ from peer_yoyodyne import MODELS, Yoyodyne
 from rapidfuzz.distance import Levenshtein
 
 PAIRS = ["deu-nld", "spa-por", "spa-ita", "ces-slk", "rus-ukr", "fin-ekk", "swe-dan", "tur-azj"]
-SYSTEMS = [*MODELS, "default", "best", "fast"]
+RUNS = ["preset=default", "preset=best", "model=attention", "model=baseline", "model=rules"]
+SWEEPS = {"preset=fast, in a sweep": "preset=fast", "model=rules, in a sweep": "model=rules"}
+PEERS = {**{model: f"Yoyodyne {model}" for model in MODELS}, "phonetisaurus": "Phonetisaurus"}
+SYSTEMS = [*PEERS, *RUNS, *SWEEPS]
 
 
 class Result(NamedTuple):
@@ -52,26 +57,34 @@ def run_peer(bench: Bench, python: Path, pair: Path, model: str) -> Result:
     return score(pair, read_lines(peer.predictions), cost)
 
 
-def run_preset(bench: Bench, pair: Path, preset: str) -> Result:
-    name = f"{pair.name}-{preset}"
-    cost = bench.train(name, *pair_files(pair / "*.tsv"), f"preset={preset}")
+def run_phonetisaurus(bench: Bench, python: Path, pair: Path) -> Result:
+    name = f"{pair.name}-phonetisaurus"
+    cost = bench.run(
+        name, python, Path(__file__).absolute().with_name("peer_phonetisaurus.py"), pair
+    )
+    return score(pair, read_lines(bench.folder / f"{name}.out")[1:], cost)
+
+
+def run_alone(bench: Bench, pair: Path, override: str) -> Result:
+    name = f"{pair.name}-{override.partition('=')[2]}"
+    cost = bench.train(name, *pair_files(pair / "*.tsv"), override)
     return score_run(pair, bench.folder / name, cost)
 
 
-def run_fast_sweep(bench: Bench, folder: Path, pairs: list[str]) -> dict[str, Result]:
+def run_sweep(bench: Bench, folder: Path, pairs: list[str], override: str) -> dict[str, Result]:
     """All pairs in one process; each is charged an equal share of its time."""
-    files = pair_files(folder / "${pair}" / "*.tsv")
-    total = bench.train("fast", *files, "preset=fast", f"pair={','.join(pairs)}", sweep=True)
+    name, files = override.partition("=")[2], pair_files(folder / "${pair}" / "*.tsv")
+    total = bench.train(name, *files, override, f"pair={','.join(pairs)}", sweep=True)
     share = Cost(total.seconds / len(pairs), total.cpu_seconds / len(pairs), total.megabytes)
     runs = {
         yaml.safe_load((path.parent / "config.yaml").read_bytes())["pair"]: path.parent
-        for path in (bench.folder / "fast").rglob("metrics.json")
+        for path in (bench.folder / name).rglob("metrics.json")
     }
     return {pair: score_run(folder / pair, runs[pair], share) for pair in pairs}
 
 
 def ratios(results: Results, system: str, pair: str) -> tuple[float | None, float | None]:
-    """Edit distance to that of the better peer model, and time to that of the pointer model."""
+    """Edit distance to that of the best Yoyodyne model, and time to that of its pointer model."""
     own = results[system][pair]
     peers = [results[model][pair].edit_distance for model in MODELS if model in results]
     pointer = results.get("pointer", {}).get(pair)
@@ -109,14 +122,35 @@ def print_summary(results: Results) -> None:
         )
 
 
+def plot(results: Results, path: Path) -> None:
+    figure = Figure(figsize=(8, 4.6), layout="constrained")
+    axes = figure.add_subplot(xscale="log", xlabel="seconds a pair", ylabel="mean edit distance")
+    for system, by_pair in results.items():
+        distances, _, costs = zip(*by_pair.values(), strict=True)
+        point = mean(cost.seconds for cost in costs), mean(distances)
+        colour = "#b4441c" if system in PEERS else "#14628f"
+        axes.plot(*point, "s" if system in PEERS else "o", color=colour)
+        below = system in ("attention", *SWEEPS)  # their neighbours' labels are above
+        place = {"xytext": (0, -14 if below else 7), "textcoords": "offset points", "ha": "center"}
+        axes.annotate(PEERS.get(system, system), point, color=colour, size=9, **place)
+    axes.margins(0.13)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.spines[["top", "right"]].set_visible(False)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "words"}):
+        figure.savefig(path, metadata={"Date": None})
+
+
 def main() -> None:
     parser = option_parser(__doc__)
     parser.add_argument("--peer", type=absolute_path, help="a Python that has Yoyodyne")
+    parser.add_argument("--phonetisaurus", type=absolute_path, help="a Python that has it")
     parser.add_argument("--pairs", nargs="+", default=PAIRS)
     parser.add_argument("--systems", nargs="+", default=SYSTEMS, choices=SYSTEMS)
+    parser.add_argument("--plot", type=Path, help="an SVG file for accuracy against time")
     options = parser.parse_args()
-    if not options.peer and set(options.systems) & set(MODELS):
-        parser.error("give --peer, or leave pointer and attention out of --systems")
+    pythons = dict.fromkeys(MODELS, options.peer) | {"phonetisaurus": options.phonetisaurus}
+    if lacking := [name for name in options.systems if name in PEERS and not pythons[name]]:
+        parser.error(f"give --peer and --phonetisaurus, or leave {lacking[0]} out of --systems")
     bench, folder = Bench(options), options.data / "pairs"
     results: Results = {system: {} for system in SYSTEMS if system in options.systems}
 
@@ -125,19 +159,21 @@ def main() -> None:
         *("distance ratio", "time ratio"),
     )
     for pair in options.pairs:
-        for system in results:
+        for system in [each for each in results if each not in SWEEPS]:
             if system in MODELS:
                 results[system][pair] = run_peer(bench, options.peer, folder / pair, system)
-            elif system != "fast":
-                results[system][pair] = run_preset(bench, folder / pair, system)
+            elif system in PEERS:
+                results[system][pair] = run_phonetisaurus(bench, pythons[system], folder / pair)
             else:
-                continue
+                results[system][pair] = run_alone(bench, folder / pair, system)
             print_result(results, system, pair)
-    if "fast" in results:
-        results["fast"] = run_fast_sweep(bench, folder, options.pairs)
+    for system in [each for each in results if each in SWEEPS]:
+        results[system] = run_sweep(bench, folder, options.pairs, SWEEPS[system])
         for pair in options.pairs:
-            print_result(results, "fast", pair)
+            print_result(results, system, pair)
     print_summary(results)
+    if options.plot:
+        plot(results, options.plot)
 
 
 if __name__ == "__main__":

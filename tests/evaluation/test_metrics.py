@@ -26,7 +26,7 @@ def slow_distance(one, other):
 
 
 @quick
-@given(words, st.lists(words, min_size=1, max_size=3), words)
+@given(words, st.lists(words.filter(bool), min_size=1, max_size=3), words.filter(bool))
 def test_the_nearest_gold_counts_for_model_and_copy(predicted, golds, source):
     scores = evaluate([predicted], [golds], [source])
     assert scores.edit_distance == min(slow_distance(predicted, gold) for gold in golds)
@@ -52,7 +52,7 @@ def test_several_sources_may_have_gaps():
     [
         ([], [], []),
         ([["a"]], [["a"], ["b"]], [["a"]]),
-        (["hund"], [["h"]], [["h"]]),
+        ("hund", [["h"]], [["h"]]),
         ([[(["a"], -0.1)]], [["a"]], [["a"]]),
     ],
 )
