@@ -20,7 +20,6 @@ from seq2seq.report.verdict import findings
 PAIRS_DETAILED = 100
 SETTINGS_PLOTTED = 6
 LAWS_SHOWN = 40
-MIN_SHARE = 0.2  # of its occurrences that a shown law must cover
 PREDICTIONS_SHOWN = 5
 
 
@@ -88,9 +87,7 @@ def _sound_laws(results: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
             others = laws.join(others.rename("others"), on=["source", "languages"]).others.dropna()
             laws.loc[laws.condition == "elsewhere", "where"] = others.map("except {}".format)
             laws["where"] = laws["where"].fillna(laws.condition)
-            changes = laws[
-                (laws.source != laws.target) & (laws["count"] >= MIN_SHARE * laws.out_of)
-            ]
+            changes = laws[laws.source != laws.target]
             columns = ["rule", "where", "languages", "count", "out_of", "examples", "exceptions"]
             shown = changes.nlargest(LAWS_SHOWN, "count")[columns].to_dict("records")
             return {"shown": shown, "count": len(changes), "scores": dict(scores.loc[job].dropna())}
