@@ -15,6 +15,7 @@ SLIP = 0.05  # the chance that a slot writes any chunk, by the frequency of its 
 SLIP_LENGTHS = (0.35, 0.5, 0.15)  # the chances that it has 0, 1 and 2 segments
 REVISIONS = 8
 PLAUSIBLE = 0.7  # a chunk is tried if it costs at most this many edits more than the slot's best
+HOPEFUL = 0.25  # and tried again if it made the word's risk at most this much worse
 
 
 class Outcomes(NamedTuple):
@@ -59,26 +60,28 @@ def nearest(outcomes: Outcomes, others: Sequence[Word], weights: np.ndarray) -> 
     risks = (distances[words.symbols] * outcomes.chances[:, None]).sum(-1)
     risks[outcomes.chances == 0] = np.inf
     options, picks = np.array(chunks, object)[words.symbols], risks.argmin(1)
-    slots, tried = np.nonzero(risks < risks.min(1, keepdims=True) + PLAUSIBLE)
+    worth_trying = risks < risks.min(1, keepdims=True) + PLAUSIBLE
+    everywhere, weights = np.arange(len(picks)), weights.astype(np.float32)
+    unsettled = np.arange(len(words.starts))
     for revision in range(REVISIONS + 1):
-        written = options[np.arange(len(picks)), picks].tolist()
-        if revision == REVISIONS or not len(slots):
+        written = options[everywhere, picks].tolist()
+        if revision == REVISIONS or not len(unsettled):
             break
-        owners = words.owners[slots]
+        # Each word is tried as it stands, and with each single change.
+        worth_trying[everywhere, picks] = words.from_start == 0
+        slots, tried = np.nonzero(worth_trying & np.isin(words.owners, unsettled)[:, None])
+        owners, same = words.owners[slots], picks[slots] == tried
         text, bounds = "".join(written), np.cumsum([0, *map(len, written)])
         cuts = bounds[[words.starts[owners], slots, slots + 1, words.ends[owners] + 1]].tolist()
         changes = zip(options[slots, tried], *cuts, strict=True)
-        trials = [
-            text[start:left] + new + text[right:end] for new, start, left, right, end in changes
-        ]
+        trials = [text[start:i] + new + text[j:end] for new, start, i, j, end in changes]
         edits = cdist(trials, references, scorer=Levenshtein.distance, dtype=np.float32)
-        edits *= weights.astype(np.float32)[owners]
+        edits *= weights[owners]
         costs = edits.sum(1) + (risks[slots, tried] - risks[slots, picks[slots]])
-        best = np.lexsort((costs, owners))[np.flatnonzero(np.diff(owners, prepend=-1))]
-        best = best[picks[slots[best]] != tried[best]]
-        picks[slots[best]] = tried[best]
-        unsettled = np.isin(owners, owners[best])
-        slots, tried = slots[unsettled], tried[unsettled]
+        worth_trying[slots, tried] = costs < costs[same][unsettled.searchsorted(owners)] + HOPEFUL
+        best = np.lexsort((~same, costs, owners))[owners.searchsorted(unsettled)]
+        best = best[~same[best]]
+        picks[slots[best]], unsettled = tried[best], owners[best]
     segments = list(letters)
     spans = zip(words.starts.tolist(), words.ends.tolist(), strict=True)
     return [tuple(segments[ord(each)] for each in "".join(written[i : j + 1])) for i, j in spans]
