@@ -15,6 +15,7 @@ from seq2seq.config.keys import Plain, flatten
 from seq2seq.data.examples import Example
 
 CELL = 36  # pixels
+MOST_CELLS = 40  # each way; the whole picture of a very long word would take gigabytes
 METRICS = ("edit_distance", "copy_edit_distance", "accuracy", "bleu", "b_cubed_f")
 FIRST_COLUMNS = ("source", "target", "model.name", "preset", "seed")
 
@@ -54,7 +55,7 @@ def draw_alignment(pair: Example, positions: list[int]) -> np.ndarray:
     assert matplotlib and matplotlib.origin
     font_file = Path(matplotlib.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf"
     font = ImageFont.truetype(font_file, CELL // 2)
-    source, target = (*min(pair.sources.values()), "#"), pair.targets[0]
+    source, target = (*min(pair.sources.values()), "#")[:MOST_CELLS], pair.targets[0][:MOST_CELLS]
     size = CELL * (len(source) + 1), CELL * (len(target) + 1)
     image = Image.new("RGB", size, "white")
     draw = ImageDraw.Draw(image)

@@ -4,6 +4,14 @@ import shutil
 import pytest
 from tensorboard import program
 
+from seq2seq.data.examples import Example
+from seq2seq.training.board import draw_alignment
+
+
+def test_the_picture_of_a_very_long_word_stays_small():
+    word = ("a",) * 250
+    assert draw_alignment(Example({"source": word}, (word,)), list(range(250))).nbytes < 10**7
+
 
 def test_the_hparams_tab_in_a_browser(command, small_job, tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
