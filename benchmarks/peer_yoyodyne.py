@@ -6,11 +6,7 @@ from pathlib import Path
 import yaml
 from measuring import Bench, Cost, read_lines, write_lines
 
-MODELS = {
-    "pointer": "PointerGeneratorGRUModel",
-    "attention": "SoftAttentionGRUModel",
-    "monotonic": "HardAttentionGRUModel",
-}
+MODELS = {"pointer": "PointerGeneratorGRUModel", "attention": "SoftAttentionGRUModel"}
 
 # Several commands in one process, so that Yoyodyne pays for its imports once, as train.py does.
 RUN_COMMANDS = """
@@ -32,8 +28,6 @@ class Yoyodyne:
         self.predictions = self.folder / "predictions.txt"
         settings = yaml.safe_load(Path(__file__).with_name("yoyodyne.yaml").read_bytes())
         settings["model"]["class_path"] = f"yoyodyne.models.{MODELS[model]}"
-        if model == "monotonic":
-            settings["model"]["init_args"]["enforce_monotonic"] = True
         settings["checkpoint"]["dirpath"] = settings["data"]["model_dir"] = str(self.folder)
         settings["data"] |= {"train": str(pair / "train.tsv"), "val": str(pair / "dev.tsv")}
         settings["prediction"] = {"path": str(self.predictions)}
