@@ -121,7 +121,8 @@ def test_the_toy_task_is_solved_by_default(command, tmp_path):
     ],
 )
 def test_the_dropout_schedule_is_logged(command, small_job, tmp_path, shape, rates):
-    schedule = [f"callbacks.dropout_schedule.{each}" for each in (f"shape={shape}", "start=0.1")]
+    schedule = [f"callbacks.dropout_schedule.shape={shape}"]
+    schedule += ["callbacks.dropout_schedule.start=0.1"] * (shape != "constant")
     settings = ["trainer.max_epochs=4", "model.dropout=0.4", "model.mirror=false", *schedule]
     assert command("train", *small_job, *settings, "hydra.run.dir=run").status == 0
     history = read_records(tmp_path / "run/history.tsv")
