@@ -6,7 +6,9 @@ from functools import cache
 import regex
 from linse.util import get_CLTS
 
-TONE = r"[⁰¹²³⁴⁵⁶⁷⁸⁹˥-˩꜀-꜖]"
+has_ipa_letter = regex.compile("[ɐ-˿ŋθβχ⁰-⁹]").search  # one that few spellings use
+
+_TONE = regex.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹˥-˩꜀-꜖]")
 _CLASSES = {  # each with the words that stand for it in a sound's name
     "vowel": "vowel diphthong",
     "consonant": "consonant",
@@ -60,7 +62,7 @@ def _names() -> dict[str, str]:
 @cache
 def classes(segment: str) -> frozenset[str]:
     """The segment's natural classes; none if it is not IPA. A diphthong has its first vowel's."""
-    if regex.match(TONE, segment):
+    if _TONE.match(segment):
         return frozenset({"tone"})
     parts = unicodedata.normalize("NFD", segment)
     letters = _LETTER.findall(parts)

@@ -89,9 +89,8 @@ def limit_training(corpus: Corpus, size: int | None, seed: int) -> None:
     if size is None:
         return
     if size > len(corpus.train):
-        raise InputError(
-            f"data.train_size={size}, but there are {len(corpus.train)} training pairs"
-        )
+        count = len(corpus.train)
+        raise InputError(f"data.train_size={size}, but there are {count} training pairs")
     keys = [example.info.get("concept") or source_key(example) for example in corpus.train]
     ranks = {key: rank for rank, key in enumerate(shuffled(keys, f"size {seed}"))}
     kept = sorted(range(len(keys)), key=lambda index: ranks[keys[index]])[:size]

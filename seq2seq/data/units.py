@@ -17,22 +17,25 @@ from seq2seq.data.phonetics import classes
 SENTENCE_UNITS = ("words", "tokens")
 
 _TONE = r"[\p{N}˥-˩꜀-꜖]"
-_ONSET = r"(?:[ᵐᶬⁿᶯᶮᵑᶰ]|(?<=[aeiouyɑɛɔəɪʊæøœɐʏː])ʰ)[pbɓtdɗʈɖcɟkɡgqɢfvszʃʒʂʐɕʑxɣʦʣʧʤ]"
-_MARK = r"[[\p{M}\p{Lm}\p{Sk}:'’]--[ˈˌ˥-˩꜀-꜖]]"
-_TIED = r"[\u035c\u0361]\p{M}*\p{L}"
-_SEGMENT = regex.compile(
+_CONSONANT = "[pbɓʙtdɗʈɖrɽcɟkɡgɠqɢfvθðszʃʒʂʐɕʑxɣʦʣʧʤʘǀǃǂǁ]"
+_ONSET = rf"(?:[ᵐᶬⁿᶯᶮᵑᶰ]|(?<=[aeiouyɑɛɔəɪʊæøœɐʏː])ʰ){_CONSONANT}"  # `aᵑɡ` is `a ᵑɡ`, `aʰt` `a ʰt`
+_MARK = r"[[\p{M}\p{Lm}\p{Sk}:'’]--[ˈˌ˥-˩꜀-꜖]]"  # diacritics and length, but not stress or tone
+_TIED = r"[\u035c\u0361]\p{M}*\p{L}"  # the second half of `t͡s`
+_SEGMENT = regex.compile(  # a tone, a stress mark, or a letter with its marks
     rf"{_TONE}+(?:⁻{_TONE}+)*|[ˈˌ]|(?:{_MARK}+(?=\p{{L}}))?\S(?:{_TIED}|(?!{_ONSET}){_MARK})*",
     regex.VERSION1,
 )
 _HANGUL = re.compile("[가-힣]")
 _LOOK_ALIKES = str.maketrans("g:'’ǝ\u035c", "ɡːʼʼə\u0361")
 _LIGATURES = str.maketrans({"ʦ": "t͡s", "ʣ": "d͡z", "ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʨ": "t͡ɕ", "ʥ": "d͡ʑ"})
-_OPTIONAL_MARKS = "ˈˌ'’.‿-+_\u035c\u0361"  # stress, boundaries and ties, which not everyone writes
+_JOINERS = re.compile("[\u0361\u032f]")  # of `t͡s` and `aɪ̯`, which not everyone writes
+_OPTIONAL_MARKS = "ˈˌ'’.‿-+_\u035c\u0361\u032f"  # those, stress and boundaries
 _UNKNOWN_COST = 100.0  # more than any run of known segments that could stand in its place
 _UNTIED_ODDS = 10  # that a typed `ts` means `t͡s`, beyond what the counts of `t`, `s` and `t͡s` say
 _SPACED_SHARE = 0.2  # of a column's words; fewer that are spaced, or unspaced, set no rule
 
 _PUNCTUATION = str.maketrans("‘’“”«»–—", '\'\'""""--')
+# An escape, the `'s` of `dog's`, a word or a number such as `1,000`, or a punctuation mark.
 _TOKEN = re.compile(r"\w*&apos;[\w.-]*|&\w+;|(?<=\w)'[a-z]+|(?:[\w.-]|(?<=\d),(?=\d))+|\S")
 _FINAL_PERIOD = re.compile(r"(?<!\S)([^\s.]+)\.(?=[\"')]*$)")
 
@@ -132,9 +135,7 @@ class Splitter:
         self.unit, self.inventory = unit, inventory
         sounds = {} if unit in SENTENCE_UNITS else inventory
         plain = {s: s.translate(_LOOK_ALIKES) for s in sorted(sounds, key=inventory.__getitem__)}
-        self._spellings = {
-            p.translate(_LIGATURES).replace("\u0361", ""): s for s, p in plain.items()
-        }
+        self._spellings = {_JOINERS.sub("", p.translate(_LIGATURES)): s for s, p in plain.items()}
         self._spellings |= {p: s for s, p in plain.items()}
         counts = {
             p: inventory[s] * (1 if p == plain[s] else _UNTIED_ODDS)

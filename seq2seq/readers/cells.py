@@ -19,19 +19,41 @@ TO_PREDICT = "?"
 MAX_OPTIONAL = 6  # parts of a word in brackets, each of which doubles its alternatives
 
 _ERROR = r"#(REF|VALUE|NAME|NUM|NULL|DIV/0)[!?]"  # of a spreadsheet
-is_gap = re.compile(rf"(?i)\?*|[-–—−∅]+|#?N/A|N\.A\.|{_ERROR}|```\w*").fullmatch
+_NOT_AVAILABLE = r"[#[(/]?N ?/ ?A[])/]?|N\.A\.|<NA>"
+is_gap = re.compile(rf"(?i)\?*|[-–—−∅]+|{_NOT_AVAILABLE}|{_ERROR}|```\w*").fullmatch
 VARIANT = re.compile(r"(?<=\S) ?\(\d+\)$")  # a pronouncing dictionary's `pita(2)`
 LEXIBANK_LETTER = re.compile(r"(?<!\S)[^\s/]+/(?=[^\s/]+(?!\S))")  # the source's, in `ќ/kʼ`
 
+_OTHER_FORMS = "（）［］⁽⁾⟨⟩«»，、；／⫽～∼"  # of the marks below
 _INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
-_NOTATION = re.compile(rf"[][(){{}}<>⟨⟩/,;~*†?Ø…\n{_INVISIBLE}]|^[-–_.]|[-–]$| [\"'‘“]")
-_ROUND = regex.compile(r"\((?:[^()]++|(?R))*+(?:\)|$)")
-_ENCLOSED = re.compile(r"(?<![^\s,;~*])(?:/(?=\S)([^/,;\n]*[^/,;\s])/|/ ([^/,;]+) /$)(?![^\s,;~])")
-_GLOSS = re.compile(r"(?<=[^\s,;~/*\]>⟩]) (?:\[[^]]*]|\{[^}]*}|[\"'‘“][A-Za-z ,]{2,}[\"'’”])")
-_BETWEEN = re.compile(r"[,;\n]|(?<!\S)[/~](?!\S)|(?<=\S)~(?=\S)|(?<=[]>⟩]) ?(?=[\[<⟨])")
+_PLAIN = str.maketrans(_OTHER_FORMS, "()[]()[][],,;//~~", _INVISIBLE)
+_NOTATION = re.compile(  # a cell without any of this is one word as it stands
+    rf"""[][(){{}}<>/,;~*†?Ø…\n{_OTHER_FORMS}{_INVISIBLE}]|^[-–_."‘“„]|[-–]$|^1\. | ["'‘“#]"""
+)
+_ENCLOSED = re.compile(  # `/kita/`, `/ k i t a /`
+    r"(?<![^\s,;~*])(?:/(?=\S)([^/,;\n]*[^/,;\s])/|/ ([^/,;]+) /$)(?![^\s,;~])"
+)
+_ROUND = regex.compile(r"\((?:[^()]++|(?R))*+(?:\)|$)")  # also nested, or never closed
+_SOUNDS = regex.compile(r"\((?!(?:sg|pl)\))[\p{L}\p{M}\p{Sk}\p{No}: -]+\)")  # `(n)`, not `(n.)`
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
-_WRAPPING = re.compile(rf"[][{{}}⟨⟩){_INVISIBLE}]|^[\s*†–-]+|[\s*–-]+$")
-_GLOTTAL_STOP = re.compile(r"\w ?\? ?\w")
+_REMARK = re.compile(
+    r"""(?<=[^\s,;~/*\]>])(?<!]\ or)\ (?: \[[^]]*] | \{[^}]*} )   # kita [loan]
+    | (?<=[^\s,;~/*])\ ["'‘“][A-Za-z\ ,]{2,}["'’”]                # kita ‘dog’
+    | \ <\ \*[^,;]*                                               # kita < *kitam
+    | (?: (?<=[A-Z]) | (?<=[A-Z]\d) ) \ \#\ [a-z].*               # K IY1 T AH0 # foreign
+    """,
+    re.VERBOSE,
+)
+_BETWEEN = re.compile(
+    r"""[,;\n] | (?<!\S)[/~](?!\S) | (?<=\S)~(?=\S)   # kita, kitə   kita / kitə   kita~kitə
+    | (?<=[]>])(?:\ or\ |\ ?)(?=[\[<])                # [kita] [kitə]   [kita] or [kitə]
+    | (?<!\S)[1-9][.)]\ (?=\D)                        # 1. kita 2. kitə
+    """,
+    re.VERBOSE,
+)
+_WRAPPING = re.compile(r"[][{})]|^[\s*†–-]+|[\s*†–-]+$")
+_QUOTED = re.compile(r"""^[<"‘“„]([^<>"]+)[>"’”“]$""")
+_GLOTTAL_STOP = re.compile(r"\w ?\? ?\w")  # `ta?a`
 
 
 def read_column(
@@ -88,7 +110,7 @@ def alternatives(
     if len(texts) > 1:
         origin.note("read 1 cell as alternatives", line)
     elif texts and texts != [cell]:
-        origin.note("took notation off 1 word", line)
+        origin.note("removed notation from 1 word", line)
     return texts
 
 
@@ -97,8 +119,8 @@ def _has_letters(text: str) -> bool:
 
 
 def _split(cell: str, segmented: bool) -> list[str]:
-    cell = _ENCLOSED.sub(lambda word: f"[{word[1] or word[2]}]", cell)
-    cell = _GLOSS.sub("", _ROUND.sub(_unless_comment, cell))
+    cell = _ENCLOSED.sub(lambda word: f"[{word[1] or word[2]}]", cell.translate(_PLAIN))
+    cell = _REMARK.sub("", _ROUND.sub(_unless_comment, cell))
     parts = [part.strip() for part in _BETWEEN.split(cell) if not is_gap(part.strip())]
     texts = [text for part in parts for text in _part_at_slashes(part, segmented)]
     return [variant for text in texts for variant in _with_and_without(text)]
@@ -110,9 +132,7 @@ def _unless_comment(brackets: regex.Match) -> str:
     inside = brackets[0].strip("() ")
     if not _has_letters(before + after):
         return inside if " " not in inside or is_spaced(inside) else ""
-    if not regex.fullmatch(r"\([\p{L}\p{M}\p{Sk}\p{No}: -]+\)", brackets[0]) or before.endswith(
-        "] "
-    ):
+    if not _SOUNDS.fullmatch(brackets[0]) or before.endswith("] "):
         return ""
     is_attached = _has_letters(before[-1:] + after[:1]) or before[-1:].strip(" ,;/]*") != ""
     word = f"{_BETWEEN.split(before)[-1]} {_BETWEEN.split(after)[0]}"
@@ -131,10 +151,11 @@ def _part_at_slashes(text: str, segmented: bool) -> list[str]:
     first, second = parts[0].split(), parts[1].split()
     if segmented or min(len(part.split()) for part in parts) < 2:
         return [sounds]
+    # `m a y/j a` is one word, as `y` may spell `j`; `k i t a/k i t ə` is two.
     shared = features(first[-1]) & features(second[0])
-    is_one_sound = not classes(first[-1]) or len(shared) > 2 or "high" in shared  # as in `u/w`
+    may_spell = not classes(first[-1]) or len(shared) > 2 or "high" in shared
     is_repeated = first[-1] == second[0] or Levenshtein.normalized_distance(first, second) < 0.5
-    return [sounds] if is_one_sound and not is_repeated else parts
+    return [sounds] if may_spell and not is_repeated else parts
 
 
 def _with_and_without(text: str) -> list[str]:
@@ -143,12 +164,15 @@ def _with_and_without(text: str) -> list[str]:
         raise InputError(f"more than {MAX_OPTIONAL} optional parts in one word")
     space, texts = " " * is_spaced(_OPTIONAL.sub(" ", text)), [start]
     for optional, rest in zip(pieces[::2], pieces[1::2], strict=True):
-        part = optional if regex.fullmatch(r"[\p{Lm}\p{M}:]+", optional) else space + optional
-        texts = [f"{each}{chosen}{space}{rest}" for each in texts for chosen in ("", part)]
+        is_mark = regex.fullmatch(r"[\p{Lm}\p{M}:]+", optional)  # `t (ʰ)` gives `tʰ`
+        texts = [
+            variant + space + rest
+            for each in texts
+            for variant in (each, (each.rstrip() if is_mark else each + space) + optional)
+        ]
     return texts
 
 
 def _bare(text: str, doubts: bool) -> str:
     text = _WRAPPING.sub("", text.strip("? ") if doubts else text)
-    text = re.sub(r"^<([^<>]+)>$", r"\1", text.lstrip("* "))
-    return " ".join(text.split())
+    return " ".join(_QUOTED.sub(r"\1", text.lstrip("* ")).split())

@@ -102,9 +102,8 @@ class _Dataset:
             column.datatype, column.required = None, False
         path = self.metadata.path.parent / table.url.string
         zipped = Path(f"{path}.zip")
-        file = InputFile(
-            zipped if zipped.exists() and not path.exists() else path, dialect.encoding
-        )
+        found = zipped if zipped.exists() and not path.exists() else path
+        file = InputFile(found, dialect.encoding)
         self.files.append(file)
         list(file.lines())  # for its hash, limits and encoding
         try:

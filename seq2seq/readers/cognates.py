@@ -1,27 +1,24 @@
 """Cognate tables, as in SIGTYP 2022: a row per cognate set, a column per language, `?` to fill."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 from seq2seq.config.data import CognatesData
 from seq2seq.data.examples import Corpus, Example, Prediction
+from seq2seq.data.phonetics import has_ipa_letter
 from seq2seq.data.split import choose_share, drop_untrained
 from seq2seq.data.units import is_run, is_spaced
 from seq2seq.readers.cells import TO_PREDICT, Words, is_gap, read_column
 from seq2seq.readers.edictor import CognateSet, edictor_rows
 from seq2seq.readers.files import InputFile, Origin, record_files
-from seq2seq.readers.headers import column_key, find_columns, word_columns
+from seq2seq.readers.headers import column_key, find_columns, language_columns
 from seq2seq.readers.languages import load_wordlist
-from seq2seq.readers.layouts import is_long, read_long
+from seq2seq.readers.layouts import is_long
 from seq2seq.readers.tables import Sheet
 from seq2seq.readers.wordlist import Form, WordList
 
 DEV_FRACTION = 0.05  # of the rows
-_IPA_LETTER = re.compile("[ɐ-˿ŋθβχ⁰-⁹]")
 
 
 @dataclass
@@ -43,7 +40,7 @@ def read_cognates(data: CognatesData) -> Corpus:
     usable = [row for row in training.sets if len(row.words) > 1]
     for row in training.sets:
         if len(row.words) < 2:
-            training.origins[0].note("skipped 1 set: fewer than two words to learn from", row.line)
+            training.origins[0].note("skipped 1 set of fewer than two words", row.line)
     held = set() if data.dev else choose_share(map(_content, usable), DEV_FRACTION, data.split_seed)
     dev = given["dev"].sets if data.dev else [row for row in usable if _content(row) in held]
     train = _examples(row for row in usable if _content(row) not in held)
@@ -56,38 +53,26 @@ def read_cognates(data: CognatesData) -> Corpus:
     corpus.outputs = partial(_outputs, training, asked, corpus.test)
     if data.solutions:
         corpus.test = _add_solutions(corpus.test, given["solutions"])
-    return record_files(
-        corpus, [it for table in (training, *given.values()) for it in table.origins]
-    )
+    tables = [training, *given.values()]
+    return record_files(corpus, [origin for table in tables for origin in table.origins])
 
 
 def _read(path: str, data: CognatesData, like: CognateTable | None) -> CognateTable:
     """Given the training table, another one calls its languages and cuts its words alike."""
     file, named = InputFile(path, data.encoding), data.columns.model_dump(exclude_none=True)
-    if file.path.is_dir() or file.path.suffix == ".json":
-        return _from_wordlist(load_wordlist(Path(file.name), data.encoding, data.columns))
-    sheet = Sheet.read(file, [*named.values(), *(like.columns if like else ())])
-    if named or is_long(sheet, named):
-        return _from_wordlist(read_long(sheet, named, {}))
+    is_cldf = file.path.is_dir() or file.path.suffix == ".json"
+    if is_cldf or named or is_long(sheet := Sheet.read(file, like.columns if like else ()), {}):
+        return _from_wordlist(load_wordlist(file.path, data.encoding, data.columns))
     rows, header = list(sheet), sheet.header
-    texts = [[it[i] for _, it in rows if not is_gap(it[i])] for i in range(len(header))]
-    spaced = [2 * sum(map(is_spaced, column)) > len(column) for column in texts]
     known = {column_key(name): name for name in like.columns} if like else {}
     label = next(iter(find_columns(header, "cognates")), None)
-    columns = {}
-    for index in sorted(word_columns(header), key=header.__getitem__):
-        name, column = header[index], texts[index]
-        is_language = column_key(name) in known or spaced[index]
-        is_language |= any(cells[index] == TO_PREDICT for _, cells in rows)
-        is_language |= any(map(_IPA_LETTER.search, column))
-        is_prose = 2 * sum(any(map(is_run, text.split())) for text in column) > len(column)
-        if not is_language and ((index == 0 and label is None) or (any(spaced) and is_prose)):
-            file.note(f"took the column {name!r} for names or remarks")
-        else:
-            columns[known.get(column_key(name), name)] = sheet.require(name)
+    names = _languages(sheet, [cells for _, cells in rows], known, label is not None)
+    columns = {known.get(column_key(name), name): sheet.require(name) for name in names}
     label = 0 if label is None and 0 not in columns.values() else label
     if not like:
-        file.note(f"read the columns {', '.join(columns)}")
+        file.mention("read the column", *columns)
+    if others := [it for i, it in enumerate(header) if it and it not in names and i != label]:
+        file.mention("passed over the column", *others)
     concept = [*find_columns(header, "concept", "gloss"), label][0]
     sets = []
     for line, cells in rows:
@@ -101,6 +86,28 @@ def _read(path: str, data: CognatesData, like: CognateTable | None) -> CognateTa
     return CognateTable([file], header, label, columns, sets)
 
 
+def _languages(
+    sheet: Sheet, rows: list[list[str]], known: Collection[str], has_label: bool
+) -> list[str]:
+    """The names of the columns that hold words, and not the rows' names, numbers or remarks."""
+    header = sheet.header
+    columns = {i: [it[i] for it in rows if not is_gap(it[i])] for i in language_columns(header)}
+
+    def mostly(test: Callable[[str], object]) -> set[int]:
+        return {i for i, it in columns.items() if 2 * sum(map(bool, map(test, it))) > len(it)}
+
+    spaced = mostly(is_spaced)
+    certain = spaced | {i for i, texts in columns.items() if any(map(has_ipa_letter, texts))}
+    remarks = mostly(lambda text: not any(map(str.isalpha, text))) | (set() if has_label else {0})
+    if certain:
+        remarks |= mostly(lambda text: text[:2].istitle())
+    if spaced:
+        remarks |= mostly(lambda text: any(map(is_run, text.split())))
+    certain |= {i for i in columns if column_key(header[i]) in known}
+    certain |= {i for i in columns if any(cells[i] == TO_PREDICT for cells in rows)}
+    return sorted(header[i] for i in columns.keys() - (remarks - certain))
+
+
 def _from_wordlist(wordlist: WordList) -> CognateTable:
     """A row for each group of a concept's forms that cognate sets tie together."""
     languages = sorted(wordlist.forms)
@@ -111,22 +118,19 @@ def _from_wordlist(wordlist: WordList) -> CognateTable:
         for word, form in synonyms.items()
     ]
     if not any(form.cognate_sets for _, form, _ in forms):
-        message = (
-            "task=cognates needs cognate sets. Name their column as data.columns.cognates=NAME"
-        )
-        raise wordlist.files[0].error(message)
+        hint = "Name their column as data.columns.cognates=NAME"
+        raise wordlist.files[0].error(f"task=cognates needs cognate sets. {hint}")
     asked = [(name, it, ()) for name, it in wordlist.asked if it.cognate_sets and name in languages]
-    groups: dict[str, list[set[str]]] = defaultdict(list)
+    groups: dict[tuple[str, str], set[str]] = {}  # the sets that are tied to a concept's set
     for _, form, _ in forms + asked:
-        own, others = form.cognate_sets, groups[form.concept]
-        joined = own.union(*(group for group in others if group & own))
-        groups[form.concept] = [group for group in others if not group & own] + [joined] * bool(own)
+        tied = set().union(*(groups.get((form.concept, it), {it}) for it in form.cognate_sets))
+        groups |= {(form.concept, it): tied for it in tied}
     columns = {language: index for index, language in enumerate(languages, 2)}
     rows: dict[tuple[str, str, str], CognateSet] = {}
     for language, form, words in forms + asked:
         own = form.cognate_sets
-        name = " ".join(sorted(next((it for it in groups[form.concept] if it & own), "0")))
-        key = form.concept, name, "" if own else f"{language} {words}"
+        name = " ".join(sorted(groups[form.concept, min(own)])) if own else "0"
+        key = form.concept, name, "" if own else f"{language} {words}"  # unjudged forms stand alone
         if key not in rows:
             cells = [name, form.concept, *("" for _ in languages)]
             rows[key] = CognateSet(form.line, name, form.concept, cells)
@@ -140,9 +144,9 @@ def _from_wordlist(wordlist: WordList) -> CognateTable:
         for row in sets:
             if row.name != "0" and row.concept not in attested:
                 row.cells[index] = TO_PREDICT
-    origins = [*wordlist.files, *map(wordlist.origins.__getitem__, languages)]
-    names = {code: name for code in languages if (name := wordlist.name(code))}
-    return CognateTable(origins, ["COGID", "CONCEPT", *languages], 0, columns, sets, names)
+    origin = Origin(wordlist.files[0].name)  # for this job's notes: a sweep shares the word list
+    origins, header = [origin, *wordlist.read_from(languages)], ["COGID", "CONCEPT", *languages]
+    return CognateTable(origins, header, 0, columns, sets, wordlist.names_of(languages))
 
 
 def _content(row: CognateSet) -> str:
@@ -170,7 +174,7 @@ def _gaps(table: CognateTable, trained: set[str], all_gaps: bool) -> Iterator[Ex
                     info = {"row": row.name, "line": str(row.line), "set": str(number)}
                     yield Example(sources, (), language, info)
                 else:
-                    message = "left 1 gap open: no trained language to fill it from or in"
+                    message = "left 1 gap open for lack of a trained language"
                     table.origins[0].note(message, row.line)
 
 

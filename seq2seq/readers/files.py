@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import re
+import sys
 import unicodedata
 import zipfile
 import zlib
@@ -19,6 +20,7 @@ from seq2seq.data.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS
 from seq2seq.errors import InputError
 
 _BESIDE_THE_DATA = re.compile(r"/$|(^|/)[._]")  # folders, `__MACOSX`, `_about.txt`
+_COUNTED = re.compile(r"\b1 ((?:empty )?\w+)")  # `1 row`, `1 empty row`
 
 
 class Origin:
@@ -29,33 +31,46 @@ class Origin:
         self.sha256 = ""  # of the bytes that were read
         self.counts: Counter[str] = Counter()
         self.first_lines: dict[str, int] = {}
+        self.lists: dict[str, dict[str, None]] = defaultdict(dict)
 
     def error(self, message: str, line: int = 0) -> InputError:
         return InputError(f"{self.name}{f', {self.place} {line}' if line else ''}: {message}")
 
-    def note(self, message: str, line: int = 0) -> None:
-        """Say something once. Given lines, a message about `1 row` counts them."""
+    def note(self, message: str, line: int) -> None:
+        """Count the lines that a message about `1 row` holds for."""
         self.counts[message] += 1
         self.first_lines.setdefault(message, line)
+
+    def mention(self, message: str, *names: str) -> None:
+        """List names behind a message that ends in a noun, such as `read the column`."""
+        self.lists[message] |= dict.fromkeys(names)
 
 
 def notes(origins: Iterable[Origin]) -> list[str]:
     """A line for each name that there is something to say about."""
-    found: dict[str, dict[str, list[Origin]]] = defaultdict(lambda: defaultdict(list))
+    merged: dict[str, Origin] = {}
     for origin in origins:
-        for message in origin.counts:
-            found[origin.name][message].append(origin)
+        whole = merged.setdefault(origin.name, Origin(origin.name, origin.place))
+        whole.counts += origin.counts
+        for message, line in origin.first_lines.items():
+            whole.first_lines[message] = min(line, whole.first_lines.get(message, line))
+        for message, names in origin.lists.items():
+            whole.mention(message, *names)
+    return [f"{name}: {said}" for name, it in merged.items() if (said := "; ".join(_clauses(it)))]
 
-    def counted(message: str, parts: list[Origin]) -> str:
-        count = sum(part.counts[message] for part in parts)
-        line = min(part.first_lines[message] for part in parts)
-        if line and count > 1:
-            message = re.sub(r"\b1 (\w+)", rf"{count:,} \1s", message, count=1)
-        return (
-            f"{message} ({'first on ' * (count > 1)}{parts[0].place} {line})" if line else message
-        )
 
-    return [f"{name}: {'; '.join(map(counted, it, it.values()))}" for name, it in found.items()]
+def _clauses(origin: Origin) -> Iterator[str]:
+    for message, names in origin.lists.items():
+        yield f"{message}{'s' * (len(names) > 1)} {', '.join(names)}"
+    for message, count in origin.counts.items():
+        where = f"{origin.place} {origin.first_lines[message]}"
+        plural = _COUNTED.sub(rf"{count:,} \1s", message, count=1)
+        yield f"{message} ({where})" if count == 1 else f"{plural} (first: {where})"
+
+
+def print_notes(origins: Iterable[Origin]) -> None:
+    for note in notes(origins):
+        print(note, file=sys.stderr)
 
 
 def record_files(corpus: Corpus, origins: list[Origin]) -> Corpus:
@@ -70,6 +85,7 @@ class InputFile(Origin):
 
     encoding_setting = "data.encoding"
     max_bytes: float = MAX_FILE_BYTES
+    has_loose_commas = False  # whether a space follows each separator, as between synonyms
 
     def __init__(self, path: str | Path, encoding: str = "utf-8") -> None:
         self.path = Path(path).expanduser()

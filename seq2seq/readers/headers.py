@@ -11,12 +11,20 @@ Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
 TITLE_ROWS = 10  # how far down a header is looked for
-_SOUNDS = "ipa|phon|phone[mt]ics?|phonemes|phones|phonological|pronunciation|transcription|sounds"
-_REMARKS = "id|number|index|unnamed|notes?|comments?|remarks?|references?|pos|frequency|concepticon"
+_SOUNDS = (
+    "b?ipa|clpa|phon|phone[mt]ics?|phonemes?|phones|phonological|pron|pronunciations?|"
+    "transcriptions?|sounds"
+)
+_REMARKS = (
+    "id|number|index|unnamed|notes?|comments?|remarks?|references?|pos|part of speech|"
+    "semantic field|frequency|prob|probability|concepticon"
+)
+_GLOSSES = "gloss(es)?|meanings?|concepts?|translations?|definitions?|senses?"
 _ROLES = {  # patterns for the words of a column's name, the likeliest first
     "language": ("language ?id", "doculect", "language( name)?", "taxon", "taxa", "variety"),
+    "maybe language": ("lang", "lect", "dialect", "glottocode"),
     "concept": ("concept ?id", "parameter ?id", "concept", "meaning"),
-    "gloss": ("gloss", r"(\w+ ){0,2}(gloss(es)?|meanings?|concepts?|translations?)( \w+){0,2}"),
+    "gloss": ("gloss", rf"(\w+ ){{0,2}}({_GLOSSES})( \w+){{0,2}}"),
     "segments": ("tokens", "segments", r"\w+ (tokens|segments)"),
     "sounds": ("ipa", "transcription", "pronunciation"),
     "maybe sounds": (rf"(?!.*\b(ortho\w*|source|{_REMARKS})\b)(\w+ ){{0,2}}({_SOUNDS})( \w+)?",),
@@ -28,6 +36,8 @@ _ROLES = {  # patterns for the words of a column's name, the likeliest first
     "target": ("target", "tgt", "trg", "output"),
 }
 SOUNDS, LETTERS = ("segments", "sounds", "maybe sounds"), ("spelling", "form")
+_NAME_OVER_SPACED = re.compile(r"[A-Z][a-z]|^[A-Za-z_]{3,}\d*$")  # `Dutch`, `nld`, `dutc1256`
+_NAME_OVER_UNSPACED = re.compile(r"[A-Z]|^[a-z_]{4,}\d+$")
 _NEVER_NAMES = ("nan", "null", "none", "na")  # real words, which other tools take for gaps
 
 
@@ -38,6 +48,7 @@ def column_key(name: str) -> str:
 
 @lru_cache(maxsize=1_000)
 def _words(name: str) -> str:
+    """`IPA_Form`, `IPAForm` and `ipa (form)` all give `ipa form`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])|[_():/#-]", " ", name)
     return " ".join(spaced.casefold().split())
 
@@ -79,6 +90,18 @@ def find_language(header: Sequence[str], language: str, unit: str) -> int | None
     return next(iter(found), None)
 
 
+def language_columns(header: Sequence[str]) -> list[int]:
+    """The `word_columns`, but for the spellings of `German` beside `German IPA`."""
+    spelled = set(map(transcribed, header))
+    return [index for index in word_columns(header) if column_key(header[index]) not in spelled]
+
+
+def transcribed(name: str) -> str:
+    """The `column_key` of what a column holds the sounds of: `german` for `German (IPA)`."""
+    rest = [word for word in _words(name).split() if not re.fullmatch(_SOUNDS, word)]
+    return "".join(rest) if find_columns([name], "maybe sounds") else ""
+
+
 def find_header(head: list[Line], expected: Collection[str] = ()) -> int:
     """The position of the first row of the usual width, or of a better-named one near it."""
     widths = [len(cells) for _, cells in head]
@@ -107,13 +130,13 @@ def is_header(head: list[Line], units: Sequence[str], expected: Collection[str])
         words = [cells[column] for cells in below]
         spaced = not any(" " not in word and is_run(word) for word in words)
         spaced &= any(" " in word for word in words)
-        name = re.compile(r"[A-Z][a-z]|^[A-Za-z_]{3,}$" if spaced else "[A-Z]")
+        name = _NAME_OVER_SPACED if spaced else _NAME_OVER_UNSPACED
         is_name = name.search(first[column]) and first[column].lower() not in _NEVER_NAMES
         return bool(is_name and words) and not any(map(name.search, words))
 
-    if len(_names_among(first, expected)) > 1 or (
-        is_named(first) and not any(map(is_named, below))
-    ):
+    if len(_names_among(first, expected)) > 1:
+        return True
+    if below and is_named(first) and not any(map(is_named, below)):
         return True
     columns = [i for i, unit in enumerate(units) if unit == "segments"]
     return min(len(first), len(units)) > 1 and bool(columns) and all(map(stands_out, columns))
@@ -126,7 +149,6 @@ def _names_among(cells: list[str], expected: Collection[str]) -> set[str]:
 
 def is_generic(name: str) -> bool:
     """Whether a column's name says what it holds, and not of which language."""
-    return bool(find_columns([name], "source", "target", "segments", "sounds", *LETTERS)) or (
-        bool(find_columns([name], "maybe sounds"))
-        and not any(len(word) > 3 and word in language_names() for word in _words(name).split())
-    )
+    has_language = any(len(word) > 3 and word in language_names() for word in _words(name).split())
+    roles = ["source", "target", *LETTERS, "segments", "sounds"]
+    return bool(find_columns([name], *roles, *([] if has_language else ["maybe sounds"])))

@@ -13,7 +13,7 @@ from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.phonetics import classes
 from seq2seq.errors import InputError
 from seq2seq.readers.cldf import find_metadata, read_cldf
-from seq2seq.readers.files import InputFile, notes, record_files
+from seq2seq.readers.files import InputFile, notes, print_notes, record_files
 from seq2seq.readers.layouts import is_long, read_long, read_wide
 from seq2seq.readers.tables import Sheet
 from seq2seq.readers.wordlist import Synonyms, WordList
@@ -61,6 +61,7 @@ def describe(wordlist: WordList, source: str | None) -> list[list[str]]:
         not_ipa = " ".join(symbol for symbol in sorted(counts) if not classes(symbol))
         once = " ".join(symbol for symbol in sorted(counts) if counts[symbol] == 1)
         rows.append([language, wordlist.name(language), shared, shown, len(counts), not_ipa, once])
+    print_notes(wordlist.read_from(wordlist.forms))
     header = ["language", "name", "shared_concepts" if source else "concepts"]
     header += ["words", "inventory", "not_ipa", "only_once"]
     return [header, *(list(map(str, row)) for row in sorted(rows, key=lambda row: -row[2]))]
@@ -102,8 +103,8 @@ def pair_words(
     split.drop_leaks(corpus)
     split.limit_training(corpus, data.train_size, data.split_seed)
     split.drop_untrained(corpus, sources)
-    corpus.names = {code: name for code in languages if (name := wordlist.name(code))}
-    return record_files(corpus, [*map(wordlist.origins.__getitem__, languages), *wordlist.files])
+    corpus.names = wordlist.names_of(languages)
+    return record_files(corpus, wordlist.read_from(languages))
 
 
 def _chosen(wordlist: WordList, language: str, data: WordListData) -> dict[str, Synonyms]:

@@ -1,22 +1,25 @@
 """Word lists kept as one table: long, with a row per form, or wide, with a column per language."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from operator import itemgetter
 from pathlib import Path
 
+from seq2seq.data.phonetics import has_ipa_letter
 from seq2seq.readers.cells import TO_PREDICT, is_gap
 from seq2seq.readers.files import InputFile
-from seq2seq.readers.headers import LETTERS, SOUNDS, find_columns, word_columns
+from seq2seq.readers.headers import LETTERS, SOUNDS, find_columns, language_columns, transcribed
 from seq2seq.readers.tables import Sheet
 from seq2seq.readers.wordlist import Form, WordList
 
 
 def is_long(sheet: Sheet, named: Mapping[str, str]) -> bool:
-    has_words = "form" in named or find_columns(sheet.header, "segments", "sounds", "form")
-    has_concepts = "concept" in named or find_columns(sheet.header, "concept", "gloss")
-    has_languages = "language" in named or find_columns(sheet.header, "language")
-    return bool(has_languages or (has_words and has_concepts))
+    def has(key: str, *roles: str) -> bool:
+        return key in named or bool(find_columns(sheet.header, *roles))
+
+    has_rows = has("concept", "concept", "gloss", "maybe language")
+    return has("language", "language") or (has("form", "segments", "sounds", "form") and has_rows)
 
 
 def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str]) -> WordList:
@@ -30,13 +33,13 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
 
     sounds = columns("form") if "form" in named else list(dict.fromkeys(columns(*SOUNDS)))
     plain = [] if "form" in named else columns("form", *LETTERS)[:1]
-    languages, concepts = columns("language"), columns("concept", "gloss")
+    languages, concepts = columns("language", "maybe language"), columns("concept", "gloss")
     for role, found in {"form": sounds + plain, "language": languages, "concept": concepts}.items():
         if not found:
             message = f"no column of {role}s among: {', '.join(sheet.header)}"
-            raise sheet.file.error(
-                f"{message}. Name it as data.columns.{role}=NAME", sheet.header_line
-            )
+            raise sheet.error(f"{message}. Name it as data.columns.{role}=NAME")
+    if not sounds:
+        _refuse_spellings(sheet, plain[0], [*languages, *concepts, *columns("form", *LETTERS)])
     roles = languages, concepts, columns("spelling"), columns("cognates"), columns("gloss")
     pick, texts = itemgetter(*([*found, -1][0] for found in roles)), sounds + plain
     wordlist = WordList([sheet.file], segmented=texts[0] in columns("segments"))
@@ -46,13 +49,12 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
         index = texts[0]
         if is_missing := is_gap(cells[index]):
             index = next((other for other in texts if not is_gap(cells[other])), index)
-        form = Form(
-            line, sys.intern(concept), cells[index], sheet.header[index], spelling, judgement
-        )
+        concept = sys.intern(concept)
+        form = Form(line, concept, cells[index], sheet.header[index], spelling, judgement)
         if not language or not concept:
-            sheet.file.note("skipped 1 row: no language or no concept", line)
+            sheet.file.note("skipped 1 row without a language or a concept", line)
         elif is_missing and is_gap(form.text):
-            sheet.file.note("skipped 1 row: no word", line)
+            sheet.file.note("skipped 1 row without a word", line)
             if TO_PREDICT in (cells[other] for other in texts):
                 wordlist.asked.append((language, form))
         else:
@@ -62,9 +64,20 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
     if not wordlist.forms:  # the file has no other words than those
         wordlist.forms, wordlist.spelled = wordlist.spelled, wordlist.forms
     for form in sorted(form for forms in wordlist.spelled.values() for form in forms):
-        sheet.file.note(f"skipped 1 row: a {form.column} but no sounds", form.line)
+        sheet.file.note(f"skipped 1 row with no sounds beside the {form.column}", form.line)
     _add_northeuralex_names(wordlist)
     return wordlist
+
+
+def _refuse_spellings(sheet: Sheet, plain: int, known: list[int]) -> None:
+    """A column of any name may hold the sounds that a `Word` or `Form` is the spelling of."""
+    rows = sheet.peek()
+    counts = Counter(i for cells in rows for i, cell in enumerate(cells) if has_ipa_letter(cell))
+    for index in language_columns(sheet.header):
+        if index not in known and counts[index] > len(rows) / 5 + 2 * counts[plain]:
+            spelled, other = sheet.header[plain], sheet.header[index]
+            message = f"{spelled} may hold spellings, and {other} the sounds. Choose one"
+            raise sheet.error(f"{message}, as data.columns.form={other}")
 
 
 def read_wide(sheet: Sheet, named: Mapping[str, str]) -> WordList:
@@ -75,12 +88,13 @@ def read_wide(sheet: Sheet, named: Mapping[str, str]) -> WordList:
     label = [*find_columns(sheet.header, "concept", "gloss"), 0][0]
     label = sheet.require(named["concept"]) if named else label
     glosses = [index for index in find_columns(sheet.header, "gloss") if index != label]
-    names = [sheet.header[index] for index in word_columns(sheet.header) if index != label]
+    names = [sheet.header[index] for index in language_columns(sheet.header) if index != label]
     languages = {name: sheet.require(name) for name in names}
+    wordlist.names = {name: [name, transcribed(name)] for name in names if transcribed(name)}
     for line, cells in sheet:
         texts = {name: cells[i] for name, i in languages.items() if not is_gap(cells[i])}
         if not cells[label] or not texts:
-            sheet.file.note("skipped 1 row: no concept or no word", line)
+            sheet.file.note("skipped 1 row without a concept or a word", line)
             continue
         for language, text in texts.items():
             wordlist.forms[language].append(Form(line, cells[label], text, language))

@@ -7,11 +7,12 @@ from typing import Any
 
 from seq2seq.data.examples import Example, Word
 from seq2seq.data.limits import check_length
-from seq2seq.data.units import Splitter, cut, join, segment_ipa
+from seq2seq.data.phonetics import classes
+from seq2seq.data.units import Splitter, cut, is_run, join, segment_ipa
 from seq2seq.errors import InputError
 from seq2seq.readers.cells import LEXIBANK_LETTER, Words, is_gap, read_column, read_typed
-from seq2seq.readers.files import Origin
-from seq2seq.readers.inputs import name_unknown, report
+from seq2seq.readers.files import Origin, print_notes
+from seq2seq.readers.inputs import name_unknown
 from seq2seq.readers.tables import tidy
 
 
@@ -48,7 +49,7 @@ def read_sources(sources: Any, splitter: Splitter, languages: list[str]) -> list
     if {} in rows:
         raise origin.error("this source is empty, or marks a gap", rows.index({}) + 1)
     name_unknown(origin, (splitter.known(it) for row in rows for it in row.values()), splitter)
-    report([origin])
+    print_notes([origin])
     return rows
 
 
@@ -59,7 +60,7 @@ def read_targets(targets: Any, splitter: Splitter) -> list[Words]:
     if () in golds:
         raise origin.error("this target is empty, or marks a gap", golds.index(()) + 1)
     name_unknown(origin, (word for them in golds for word in them), splitter)
-    report([origin])
+    print_notes([origin])
     return golds
 
 
@@ -76,8 +77,8 @@ def _complete(origin: Origin, rows: list[dict[str, Words]], golds: list[Words]) 
     if len(rows) != len(golds):
         raise InputError(f"There are {len(rows)} sources, but {len(golds)} targets.")
     for index in (i for i, row in enumerate(rows) if not row or not golds[i]):
-        origin.note("skipped 1 pair: no source or no target", index + 1)
-    report([origin])
+        origin.note("skipped 1 pair without a source or a target", index + 1)
+    print_notes([origin])
     return [index for index, row in enumerate(rows) if row and golds[index]]
 
 
@@ -86,7 +87,7 @@ def _read_rows(
 ) -> list[dict[str, Words]]:
     is_frame = hasattr(sources, "columns") and not len(known) == len(sources.columns) == 1
     values = sources.to_dict("records") if is_frame else _listed(sources)
-    if len(values) > 1 and all(isinstance(it, str) and len(segment_ipa(it)) == 1 for it in values):
+    if len(values) > 1 and all(map(_is_symbol, values)):
         raise InputError(f"Sources are a list of words. To give one word, write [{values}].")
     if len(known) > 1 and not all(isinstance(value, Mapping) for value in values):
         message = f"This model has several source languages ({', '.join(known)})"
@@ -121,9 +122,7 @@ def _already_cut(value: Any, unit: str) -> Words:
     if not _is_list(value):
         if str(value) in ("None", "nan", "<NA>"):  # the gaps of Python, NumPy and pandas
             return ()
-        raise InputError(
-            f"A word is text or a list of segments, such as ['h', 'a']: got {value!r}."
-        )
+        raise InputError(f"A word is text or a list of segments, such as ['h', 'a'], not {value!r}")
     parts = value.tolist() if hasattr(value, "tolist") else list(value)  # an array or a tensor
     if any(map(_is_list, parts)):
         return tuple(word for part in parts for word in _already_cut(part, unit))
@@ -145,6 +144,14 @@ def _listed(column: Any) -> list[Any]:
     if not _is_list(column):
         raise InputError("A list of words is needed: put a single one in a list.")
     return list(column)
+
+
+def _is_symbol(value: Any) -> bool:
+    """Whether this is one letter or sound, such as `aɪ`. A Chinese character is a word."""
+    if not isinstance(value, str) or not value or unicodedata.east_asian_width(value[0]) == "W":
+        return False
+    is_sound = classes(value) and " " not in value and not is_run(value)
+    return bool(is_sound) or len(segment_ipa(value)) == 1
 
 
 def _is_list(value: Any) -> bool:

@@ -1,14 +1,15 @@
 """Files with a source and a target on each line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from seq2seq.config.data import PairsData
 from seq2seq.data import split
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.units import SENTENCE_UNITS
+from seq2seq.data.phonetics import has_ipa_letter
+from seq2seq.data.units import SENTENCE_UNITS, is_spaced
 from seq2seq.errors import InputError
 from seq2seq.readers import headers
 from seq2seq.readers.cells import VARIANT, read_column
@@ -16,7 +17,11 @@ from seq2seq.readers.files import InputFile, record_files
 from seq2seq.readers.headers import LETTERS, SOUNDS, Line, find_columns
 from seq2seq.readers.tables import HEAD_ROWS, read_lines
 
-_NUMBER = re.compile(r"-?\d*[.,]?\d+(e-?\d+)?")
+_NUMBER = re.compile(r"(?i)-?\d*[.,]?\d+(e[-+]?\d+)? ?%?")
+_PROBABILITIES = re.compile(r"^(\d*\.\d+ )+(?=[^\d\s])")  # in the sounds' own cell: `0.9 p a`
+_NAME_THEM = "Add a header that names `source` and `target`"
+_SIDES = ("source", "target")
+_COMMENT = ("# ", ";;;")
 
 
 def read_pairs(data: PairsData, sources: list[str], target: str | None) -> Corpus:
@@ -28,8 +33,7 @@ def read_pairs(data: PairsData, sources: list[str], target: str | None) -> Corpu
     paths = {"train": data.train, "dev": data.dev, "test": data.test}
     files = {name: InputFile(path, data.encoding) for name, path in paths.items() if path}
     train = reader.read(files["train"])
-    given = {name: reader.read(file, train) for name, file in list(files.items())[1:]}
-    dev, test = given.get("dev"), given.get("test")
+    dev, test = (reader.read(files[it], train) if it in files else None for it in ("dev", "test"))
     if test is None:
         fold = split.choose_fold(map(split.source_key, train), data.fold, data.split_seed)
         train, held = split.divide(train, fold)
@@ -38,7 +42,7 @@ def read_pairs(data: PairsData, sources: list[str], target: str | None) -> Corpu
         train, held = split.hold_out(train, split.DEV_FRACTION, data.split_seed)
         dev = split.merge_synonyms(held)
     corpus = Corpus(train, dev, test, *units)
-    split.drop_leaks(corpus, only_count="test" in given)
+    split.drop_leaks(corpus, only_count="test" in files)
     split.limit_training(corpus, data.train_size, data.split_seed)
     return record_files(corpus, list(files.values()))
 
@@ -65,7 +69,7 @@ class PairReader:
         places: dict[Word, int] = {}
         for (line, cells), words, golds in zip(rows, sources, targets, strict=True):
             if not words or not golds:
-                file.note("skipped 1 row: no source or no target", line)
+                file.note("skipped 1 row without a source or a target", line)
             for word in words if golds else ():
                 if word in places and VARIANT.search(cells[0]):
                     first = examples[places[word]]
@@ -79,63 +83,98 @@ class PairReader:
 
     def rows(self, file: InputFile, lines: Iterator[Line]) -> Iterator[Line]:
         """The source and the target of each row; only the source if there is only one unit."""
-        head = list(islice(lines, HEAD_ROWS))
+        head = self._without_comments(file, list(islice(lines, HEAD_ROWS)))
         position = headers.find_header(head, self.languages)
-        header: list[str] = []
         found = head and headers.is_header(head[position:], self.units, self.languages)
         if head and (found if self.header is None else self.header):
-            (line, header), skipped, head = head[position], head[:position], head[position + 1 :]
+            for line, _ in head[:position]:
+                file.note("skipped 1 row above the header", line)
+            (line, header), head = head[position], head[position + 1 :]
             columns = self._named_columns(file, line, header)
-            file.note(
-                f"by its header, read {' as the source of '.join(header[i] for i in columns)}"
-            )
-            for line, _ in skipped:
-                file.note("skipped 1 row: above the header", line)
+            for index, role in zip(columns, _SIDES, strict=False):
+                file.mention("read the column", f"{header[index]} ({role})")
+            rows: Iterable[Line] = (row for row in chain(head, lines) if row[1] != header)
         else:
-            columns = self._unnamed_columns(file, head)
-        width = len(header) or next((len(cells) for _, cells in head if len(cells) > 1), 2)
+            header = next((cells for _, cells in head if len(cells) > 1), ["", ""])
+            columns, rows = self._headerless(file, head, chain(head, lines))
         is_sentences = len(columns) > 1 and self.units[0] in SENTENCE_UNITS
-        for line, cells in chain(head, lines):
-            if is_sentences and len(cells) > width:
-                message = f"{len(cells)} cells, where the first row has {width}"
+        for line, cells in rows:
+            if is_sentences and len(cells) > len(header):
+                message = f"{len(cells)} cells, where the first row has {len(header)}"
                 raise file.error(f"{message}. Quote a sentence that holds the delimiter", line)
-            if not header and not is_sentences and len(cells) > len(columns):
-                words = [cell for cell in cells[1:] if not _NUMBER.fullmatch(cell)]
-                cells = [cells[0], *words] if any(words) else cells  # without probabilities
-                file.note("left out the further cells of 1 row", line)
-            if cells != header:
-                yield line, [cells[index] if index < len(cells) else "" for index in columns]
+            yield line, [cells[index] if index < len(cells) else "" for index in columns]
 
-    def _unnamed_columns(self, file: InputFile, head: list[Line]) -> list[int]:
+    def _without_comments(self, file: InputFile, head: list[Line]) -> list[Line]:
+        """Comments open a file; a `#` further down is a word boundary."""
+        rest = list(dropwhile(lambda row: row[1][0].startswith(_COMMENT), head))
+        if self.units[0] in SENTENCE_UNITS or not rest or any(it[0][:1] == "#" for _, it in rest):
+            return head
+        for line, _ in head[: -len(rest)]:
+            file.note("skipped 1 line of comments", line)
+        return rest
+
+    def _headerless(
+        self, file: InputFile, head: list[Line], rows: Iterable[Line]
+    ) -> tuple[list[int], Iterable[Line]]:
+        """The columns to read, and the rows with nothing in the way of those."""
+        count = len(self.units)
         if self.turned:
             raise file.error("it needs a header, as the training file has its source on the right")
-        wide = [(line, cells) for line, cells in head if len(cells) > 2]
-        if 2 * len(wide) > len(head) and all(cells[0].isdigit() for _, cells in wide):
+        wide = [(line, cells) for line, cells in head if len(cells) > count]
+        if 2 * len(wide) > len(head) and all(_NUMBER.fullmatch(cells[0]) for _, cells in wide):
             if all(len(cells) > 3 and cells[2].isdigit() for _, cells in wide):
-                return [1, 3][: len(self.units)]  # Tatoeba's export numbers each sentence
-            message = (
-                "the first column holds numbers. Add a header that names `source` and `target`"
-            )
-            raise file.error(message, wide[0][0])
-        return [0, 1][: len(self.units)]
+                return [1, 3][:count], rows  # Tatoeba's export numbers each sentence
+            if count > 1 or not any(_NUMBER.fullmatch(cells[1]) for _, cells in wide):
+                raise file.error(f"the first column holds numbers. {_NAME_THEM}", wide[0][0])
+        if count == 1 and file.has_loose_commas:
+            return [0], ((line, [", ".join(cells)]) for line, cells in rows)
+        if count > 1 and self.units[0] in SENTENCE_UNITS:
+            return [0, 1], rows
+        unparted = sum(len(it) == 1 and is_spaced(it[0].partition(" ")[2]) for _, it in head)
+        if self.units == ("characters", "segments") and 2 * unparted >= len(head):  # CMU's
+            rows = ((line, ", ".join(cells).split(" ", 1)) for line, cells in rows)
+        elif count > 1 and 2 * len(wide) > len(head):
+            self._refuse_hidden_sounds(file, wide)
+        return [0, 1][:count], (self._first_cells(file, *row) for row in rows)
+
+    def _refuse_hidden_sounds(self, file: InputFile, wide: list[Line]) -> None:
+        """A gloss or a part of speech may stand where the sounds are expected."""
+        columns = zip(*(_without_numbers(cells) for _, cells in wide), strict=False)
+        is_ipa = [any(is_spaced(it) or has_ipa_letter(it) for it in column) for column in columns]
+        for side, unit in enumerate(self.units[: len(is_ipa)]):
+            if unit == "segments" and not is_ipa[side] and any(is_ipa[len(self.units) :]):
+                message = f"column {side + 1} does not look like IPA, and a later one does"
+                raise file.error(f"{message}. {_NAME_THEM}", wide[0][0])
+
+    def _first_cells(self, file: InputFile, line: int, cells: list[str]) -> Line:
+        if len(cells) > len(self.units):
+            file.note("passed over the further cells of 1 row", line)
+            cells = _without_numbers(cells)
+        if len(cells) > 1 and self.units[-1] == "segments":
+            cells[1] = _PROBABILITIES.sub("", cells[1])
+        return line, cells
 
     def _named_columns(self, file: InputFile, line: int, header: list[str]) -> list[int]:
+        """For each side its language's column, or else the likeliest that is still free."""
         named = [
             headers.find_language(header, language, unit) if language else None
             for language, unit in zip(self.languages, self.units, strict=True)
         ]
+        by_side = [find_columns(header, side) for side in _SIDES]
         letters, sounds = find_columns(header, *LETTERS), find_columns(header, *SOUNDS)
-        roles = [find_columns(header, role) for role in ("source", "target")]
-        usual = sorted(letters[:1] + sounds[:1]) if letters and sounds else []
+        usual = sorted([letters[0], sounds[0]]) if letters and sounds else []
         columns: list[int] = []
         for side, unit in enumerate(self.units):
             fitting = (sounds if unit == "segments" else letters) * (self.units.count(unit) == 1)
-            free = [*roles[side], *fitting, *usual, *headers.word_columns(header), 0, 1]
-            taken = [*named, *columns, *roles[1 - side], len(header)]
-            found = [named[side], *(index for index in free if index not in taken)]
-            column = next((index for index in found if index is not None), None)
+            likeliest = [*by_side[side], *fitting, *usual, *headers.word_columns(header), 0, 1]
+            free = set(range(len(header))) - {*named, *columns, *by_side[1 - side]}
+            column = named[side]
+            if column is None:
+                column = next((index for index in likeliest if index in free), None)
             if column is None or column in columns:
                 raise file.error(f"no source and target among: {', '.join(header)}", line)
+            if column != named[side] and find_columns([header[column]], "language"):
+                raise file.error("this table has a row per form. Use task=wordlist", line)
             columns.append(column)
             if header[column] and not headers.is_generic(header[column]):
                 if self.strict and self.languages[side] and named[side] is None:
@@ -144,3 +183,9 @@ class PairReader:
                 self.languages[side] = self.languages[side] or header[column]
         self.turned |= columns != sorted(columns)
         return columns
+
+
+def _without_numbers(cells: list[str]) -> list[str]:
+    """A dictionary's row without its probabilities."""
+    words = [cell for cell in cells[1:] if not _NUMBER.fullmatch(cell)]
+    return [cells[0], *words] if any(words) else cells

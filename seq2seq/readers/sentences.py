@@ -32,9 +32,8 @@ def read_sentences(data: SentencesData) -> Corpus:
     if path.is_dir():
         return _read_folder(path, data.encoding)
     file = InputFile(path, data.encoding)
-    examples = PairReader(["words"] * 2, ["English", "French"], data.header, strict=False).read(
-        file
-    )
+    reader = PairReader(["words", "words"], ["English", "French"], data.header, strict=False)
+    examples = reader.read(file)
     most = MAX_HELD_OUT / len(set(map(source_key, examples)))
     rest, test = hold_out(examples, min(1 / FOLDS, most), data.split_seed)
     train, dev = hold_out(rest, min(DEV_FRACTION, most), data.split_seed)
@@ -83,5 +82,5 @@ def _read_parallel(english: InputFile, french: InputFile, unit: str) -> list[Exa
         if source and golds:
             examples.append(Example({"source": source[0]}, golds))
         else:
-            english.note("skipped 1 row: empty in one language or both", line)
+            english.note("skipped 1 line without a source or a target", line)
     return examples

@@ -9,12 +9,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from seq2seq.errors import InputError
 from seq2seq.readers.files import InputFile
 from seq2seq.readers.headers import Line, column_key, find_header
 
 HEAD_ROWS = 100  # that show the separator and hold the header
 _SAMPLE_LINES = 20_000  # that show whether a tab-separated file quotes its cells
 _QUOTED_CELL = re.compile(r'(?<![^\t\n]) *"(?:[^"]|"")*+" *(?![^\t\n])')
+_BRACKETED = re.compile(r"\([^()\t]*\)")  # the comma of `(sg, m)` separates nothing
 _COMMENT = re.compile(r"#(?![\t;,]|N/A|[A-Z/0]+[!?])|@\w+:")  # not a column `#`, nor `#REF!`
 
 
@@ -30,8 +32,8 @@ def read_lines(file: InputFile, separators: str = "\t;,", comments: bool = False
             cells.pop()
         if cells:
             yield line, cells
-        elif not comments:
-            file.note("skipped 1 row: empty", line)
+        elif not comments:  # or the blanked comments would count twice
+            file.note("skipped 1 empty row", line)
 
 
 def tidy(cell: str) -> str:
@@ -46,7 +48,7 @@ def _without_comments(file: InputFile) -> Iterator[str]:
         if line[0] == "<" and not block:
             block = re.fullmatch(r"<(\w+)( [^>]*)?>[\s,;]*", line)
         if block or (line[0] in "#@" and _COMMENT.match(line)):
-            file.note("skipped 1 row: a comment", number)
+            file.note("skipped 1 line of comments", number)
             block = None if block and line.startswith(f"</{block[1]}") else block
             line = "\n"
         yield line
@@ -57,6 +59,7 @@ def _without_comments(file: InputFile) -> Iterator[str]:
 def _text_rows(file: InputFile, lines: Iterator[str], separators: str) -> Iterator[Line]:
     sample = list(islice(lines, _SAMPLE_LINES))
     separator, quoted = _dialect(sample, separators)
+    file.has_loose_commas = separator != "\t" and not re.search(f"{separator}\\S", "".join(sample))
     reader = csv.reader(
         chain(sample, lines),
         delimiter=separator,
@@ -75,7 +78,7 @@ def _text_rows(file: InputFile, lines: Iterator[str], separators: str) -> Iterat
 
 def _dialect(sample: list[str], separators: str) -> tuple[str, bool]:
     """The separator, and whether cells are quoted. Commas and quotes may be parts of words."""
-    head = [re.sub(r"\([^()\t]*\)", "", line) for line in sample[:HEAD_ROWS] if line.strip()]
+    head = [_BRACKETED.sub("", line) for line in sample[:HEAD_ROWS] if line.strip()]
     common = [each for each in separators if 2 * sum(each in line for line in head) >= len(head)]
     if is_tabbed := common[:1] in ([], ["\t"]):
         text = "".join(sample)
@@ -107,7 +110,7 @@ def _workbook_rows(file: InputFile) -> Iterator[Line]:
         raise file.error(f"this is not an xlsx workbook ({error})") from None
     title = max(sheets, key=lambda title: sum(bool(cell) for row in sheets[title] for cell in row))
     if len(sheets) > 1:
-        file.note(f"read the sheet {title!r}, the fullest of {len(sheets)}")
+        file.mention("read the fullest sheet,", title)
     return enumerate(sheets[title], 1)
 
 
@@ -129,7 +132,7 @@ class Sheet:
             raise file.error("the file is empty")
         position = find_header(head, expected)
         for line, _ in head[:position]:
-            file.note("skipped 1 row: above the header", line)
+            file.note("skipped 1 row above the header", line)
         return cls(file, *head[position], chain(head[position + 1 :], rows))
 
     def __iter__(self) -> Iterator[Line]:
@@ -140,17 +143,25 @@ class Sheet:
                 message = f"{len(cells)} cells under a header of {width}"
                 raise self.file.error(f"{message}. Name each column, or quote the cell", line)
             if cells == self.header:
-                self.file.note("skipped 1 row: the header again", line)
+                self.file.note("skipped 1 row repeating the header", line)
             else:
                 yield line, cells + [""] * (width - len(cells))
 
+    def peek(self) -> list[list[str]]:
+        """The first rows, which stay to be read."""
+        rest = iter(self.rows)
+        head = list(islice(rest, HEAD_ROWS))
+        self.rows = chain(head, rest)
+        return [cells for _, cells in head]
+
     def require(self, name: str) -> int:
         """The one column that has this name."""
-        found = [i for i, other in enumerate(self.header) if other == name]
-        found = found or [
-            i for i, it in enumerate(self.header) if column_key(it) == column_key(name)
-        ]
+        alike = [i for i, other in enumerate(self.header) if column_key(other) == column_key(name)]
+        found = [index for index in alike if self.header[index] == name] or alike
         if len(found) == 1:
             return found[0]
         cause = f"two columns are called {name!r}" if found else f"no column {name!r}"
-        raise self.file.error(f"{cause} among: {', '.join(self.header)}", self.header_line)
+        raise self.error(f"{cause} among: {', '.join(self.header)}")
+
+    def error(self, message: str) -> InputError:
+        return self.file.error(message, self.header_line)

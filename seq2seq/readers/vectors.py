@@ -30,9 +30,8 @@ def read_vectors(path: str | Path) -> tuple[list[str], np.ndarray]:
             str(path), no_header=not has_header, limit=count, encoding="utf-8-sig"
         )
     except (ValueError, EOFError, OSError, zlib.error) as error:
-        raise InputError(
-            f"{path} is not a GloVe or word2vec text file in UTF-8: {error}"
-        ) from error
+        message = f"{path} is not a GloVe or word2vec text file in UTF-8: {error}"
+        raise InputError(message) from error
     rows: dict[str, int] = {}
     for word, row in vectors.key_to_index.items():
         if not np.isfinite(vectors.vectors[row]).all():

@@ -3,16 +3,18 @@
 import difflib
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from seq2seq.data.examples import Word
-from seq2seq.readers.cells import read_column
+from seq2seq.readers.cells import is_gap, read_column
 from seq2seq.readers.files import Origin
 from seq2seq.readers.headers import column_key
 
 _LISTED_LANGUAGES = 25
+_UNJUDGED = re.compile(r"[0.]+|NA|nan|NaN|None|NULL")  # 0, or a gap as R and pandas write it
 
 
 class Form(NamedTuple):
@@ -27,7 +29,8 @@ class Form(NamedTuple):
 
     @property
     def cognate_sets(self) -> set[str]:
-        return set(re.split(r"[\s,;]+", self.judgement)) - {"", "0", "?", "-"}  # 0 is unjudged
+        names = re.split(r"[\s,;]+", self.judgement)
+        return {name for name in names if not is_gap(name) and not _UNJUDGED.fullmatch(name)}
 
 
 Synonyms = dict[Word, Form]
@@ -45,7 +48,7 @@ class WordList:
     asked: list[tuple[str, Form]] = field(default_factory=list)  # each `?`, with its language
     names: dict[str, list[str]] = field(default_factory=dict)  # a language's name, then other codes
     glosses: dict[str, str] = field(default_factory=dict)
-    origins: dict[str, Origin] = field(default_factory=dict)  # of each language that was cut
+    _origins: dict[str, Origin] = field(default_factory=dict)  # of each language that was cut
     _words: dict[str, dict[str, Synonyms]] = field(default_factory=dict)
 
     @cached_property
@@ -55,12 +58,12 @@ class WordList:
     def words(self, language: str) -> dict[str, Synonyms]:
         """A language's words, by concept."""
         if language not in self._words:
-            origin = self.origins[language] = Origin(self.files[0].name)
+            origin = self._origins[language] = Origin(self.files[0].name)
             forms, words = self.forms[language], defaultdict[str, Synonyms](dict)
             cells = [(form.line, form.text) for form in forms]
             column = read_column(origin, cells, segmented=self.segmented)
+            origin.mention("read the column", *(form.column for form in forms))
             for form, found in zip(forms, column, strict=True):
-                origin.note(f"read the column {form.column}")
                 for word in found:
                     first = words[form.concept].setdefault(word, form)
                     if first.judgement != form.judgement:
@@ -68,6 +71,13 @@ class WordList:
                         words[form.concept][word] = first._replace(judgement=judgement)
             self._words[language] = dict(words)
         return self._words[language]
+
+    def read_from(self, languages: Iterable[str]) -> list[Origin]:
+        """The files, and what was done in them to these languages' words."""
+        return [*self.files, *(self._origins[language] for language in languages)]
+
+    def names_of(self, languages: Iterable[str]) -> dict[str, str]:
+        return {code: name for code in languages if (name := self.name(code))}
 
     def name(self, language: str) -> str:
         return next(iter(self.names.get(language, ())), "")

@@ -81,5 +81,10 @@ def test_typed_words_are_written_as_training_would_have(typed, expected):
     assert Splitter("segments", INVENTORY)(typed) == tuple(expected.split())
 
 
+def test_a_diphthong_is_found_with_or_without_its_arch():
+    assert Splitter("segments", {"h": 9, "a": 9, "ʊ": 9, "aʊ̯": 3})("haʊ") == ("h", "aʊ̯")
+    assert Splitter("segments", {"h": 9, "aʊ": 3})("haʊ̯") == ("h", "aʊ")
+
+
 def test_a_model_keeps_the_marks_that_it_knows():
     assert Splitter("segments", {"ˈ": 1, "ts": 1, "A": 1, "a": 1})("ˈt͡sAa") == ("ˈ", "ts", "A", "a")

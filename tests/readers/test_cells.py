@@ -19,20 +19,36 @@ WRITTEN = {
         *("(kita)", "kita-", "kita?", "kita (?)", "ki\u200bta", "kita,", "kita, ?", "kita(2)"),
         *("kita (sg, m)", "k i t a (sg; m)", "kita(sg.)", "(to) kita", "kita (a (b) c)"),
         *("kita [sg]", "kita ‘dog’", "/k i t a/ (n)", "kita (n)", "kita (sg/pl)"),
+        *("kita(pl)", "kita（sg，m）", "［kita］", "«kita»", "“kita”", "kita†", "kita < *kitam"),
     ],
     "k i t a|k i t a n": ["kita(n)", "/kita(n)/", "k i t a (n)", "k i t a ( n )", "k i t a(n)"],
-    "k i t a|k i tʰ a": ["kit(ʰ)a", "k i t(ʰ) a"],
+    "k i t a|k i tʰ a": ["kit(ʰ)a", "k i t(ʰ) a", "k i t (ʰ) a", "kit⁽ʰ⁾a"],
     "k i t a|k i t ə": [
         *("/kita/, /kitə/", "/kita/ [kitə]", "k i t a, k i t ə", "kita/kitə", "kita ~ kitə"),
         *("k i t a/k i t ə", "k i t a / k i t ə", "*kita; *kitə", "kita (m), kitə (f)"),
+        *("/kita/ or /kitə/", "1. kita 2. kitə", "1) kita; 2) kitə", "kita，kitə", "kita～kitə"),
     ],
     "kʼ a": ["ќ/kʼ a", "[ќ/kʼ a]"],
     "m a j a": ["m a y/j a"],
     "k i t a ʃ oː": ["kita ʃoː", "/kita ʃoː/"],
     "k i t a ᵑɡ o": ["kitaᵑɡo"],
+    "a ⁿr a ᵑǃ a": ["aⁿraᵑǃa"],
     "n a n": ["nan"],
     "N A": ["NA"],
-    "": ["?", "-", "–", "N/A", "n/a", "#N/A", "#VALUE!", "[?]", "...", "(no data)"],
+    "": [
+        "?",
+        "-",
+        "–",
+        "N/A",
+        "n/a",
+        "#N/A",
+        "#VALUE!",
+        "[?]",
+        "...",
+        "(no data)",
+        "[N/A]",
+        "<NA>",
+    ],
 }
 
 
@@ -182,8 +198,8 @@ def test_what_was_changed_is_counted(read, write, words):
     rows = [[f"[{a}]", "?" if number % 5 == 4 else b] for number, (_, a, b, _) in enumerate(words)]
     path = write("p.tsv", rows)
     assert read("pairs", train=path).notes == [
-        f"{path}: took notation off 50 words (first on line 1); "
-        "skipped 10 rows: no source or no target (first on line 5)"
+        f"{path}: removed notation from 50 words (first: line 1); "
+        "skipped 10 rows without a source or a target (first: line 5)"
     ]
 
 

@@ -107,6 +107,17 @@ def test_a_gloss_is_no_language(read, write, words):
     assert outputs(corpus, "m u")["wordlist.tsv"][1][2] == "dog"
 
 
+@pytest.mark.parametrize(
+    ("name", "cell"), [("Page", "12"), ("Source", "Smith 1990"), ("Part of speech", "noun")]
+)
+def test_remarks_beside_unspaced_words_are_no_language(read, write, words, name, cell):
+    rows = [[row[0], *(it.replace(" ", "") for it in row[1:]), cell] for row in words]
+    rows[0][1] = "?"
+    corpus = read("cognates", train=write("t.tsv", [[*HEADER, name], *rows]))
+    assert {example.language for example in corpus.train} == set("abc")
+    assert f"read the columns a, b, c; passed over the column {name}" in corpus.notes[0]
+
+
 def test_a_dev_table_leaves_training_whole(read, write, files):
     corpus = read("cognates", **files, dev=write("dev.tsv", [HEADER, ["x", "m u", "", "nu"]]))
     assert len(corpus.train) == 150
@@ -146,6 +157,13 @@ def test_a_lingpy_file_is_filled_by_its_cognate_sets(read, write, long_rows, tmp
     ]
     for cognate_set in loaded.msa["cogid"].values():
         assert len(set(map(len, cognate_set["alignment"]))) == 1
+
+
+def test_each_job_of_a_sweep_gets_the_same_notes(read, write, long_rows):
+    path = write("long.tsv", long_rows)
+    first, second = (read("cognates", train=path).notes for _ in range(2))
+    assert "skipped 1 set of fewer than two words" in first[0]
+    assert first == second
 
 
 def test_which_gaps_of_a_lingpy_file_are_filled(read, write, long_rows):

@@ -21,6 +21,11 @@ def inputs(path, sources=("deu",), targets=("nld",), unit="segments"):
         "source\nn a n\nh  ʊ\u00a0n t\n",
         "# Exported: today\nMy words\n\nWord\nn a n\nh ʊ n t\n",
         "```tsv\nword\nn a n\nh ʊ n t\n```\n",
+        "German\nnan\nhʊnt\n",
+        "# a comment\nnan\nhʊnt\n",
+        "/nan/, /hʊnt/\n",
+        "nan,bread\nhʊnt,dog\n",
+        "gloss, IPA\nbread, nan\ndog, hʊnt\n",
         "n a n\tx\nh ʊ n t\ty\n",
         'My words\ngloss;DEU\nbread;"n a n"\ndog;h ʊ n t\n',
     ],
@@ -28,6 +33,10 @@ def inputs(path, sources=("deu",), targets=("nld",), unit="segments"):
 def test_words_as_saved(write, text):
     words = [example.sources["deu"] for example in inputs(write("in.txt", text))]
     assert words == [("n", "a", "n"), ("h", "ʊ", "n", "t")]
+
+
+def test_a_lone_row_is_not_taken_for_language_codes(write):
+    assert [it.info["source"] for it in inputs(write("in.txt", "man\tmin\n"))] == ["man"]
 
 
 def test_sentences_keep_commas_and_quotes(write):
@@ -39,7 +48,7 @@ def test_sentences_keep_commas_and_quotes(write):
 def test_skipped_lines_are_reported_beside_the_output(write, capsys):
     inputs(write("in.txt", "a\n\nb\n"))
     printed = capsys.readouterr()
-    assert (printed.out, "skipped 1 row: empty (line 2)" in printed.err) == ("", True)
+    assert (printed.out, "skipped 1 empty row (line 2)" in printed.err) == ("", True)
 
 
 def test_endless_standard_input_streams(monkeypatch):
@@ -72,7 +81,10 @@ def test_several_targets_fill_marked_cells_or_else_empty_ones(write):
     assert found == [("x", "a"), ("y", "a"), ("y", "c")]
 
 
-@pytest.mark.parametrize(("text", "message"), [("", "empty"), ("a\n" + "a " * 300, "line 2: too")])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "empty"), ("1\tka\n", "holds numbers"), ("a\n" + "a " * 300, "line 2: too")],
+)
 def test_bad_input_names_the_cause(write, text, message):
     with pytest.raises(InputError, match=message):
         inputs(write("in.txt", text))
@@ -91,9 +103,12 @@ def test_a_gap_in_an_unknown_language_fills_no_other_cell(write):
 
 def test_unknown_symbols_are_named_and_gaps_are_skipped(write, capsys):
     splitter = Splitter("segments", {"k": 1, "a": 1})
-    examples = list(read_inputs(write("in.txt", "/ka/\n?\nkaǂ\n"), splitter, ["a"], ["b"]))
-    assert [example.info["source"] for example in examples] == ["/ka/", "kaǂ"]
-    assert "skipped 1 row: no word (line 2); the model does not know 'ǂ'" in capsys.readouterr().err
+    examples = list(read_inputs(write("in.txt", "/ka/\n?\nǃaǂ\n"), splitter, ["a"], ["b"]))
+    assert [example.info["source"] for example in examples] == ["/ka/", "ǃaǂ"]
+    assert capsys.readouterr().err.endswith(
+        "in.txt: the model does not know the symbols 'ǃ', 'ǂ'; removed notation from 1 word "
+        "(line 1); skipped 1 row without a word (line 2)\n"
+    )
 
 
 def test_pairs_to_score_are_cut_by_each_sides_own_splitter(write):

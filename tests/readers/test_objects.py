@@ -37,15 +37,25 @@ def test_a_data_frame_has_a_column_for_each_source():
     assert [example.sources for example in examples] == expected
 
 
+def test_chinese_characters_are_words():
+    found = objects.read_sources(["水", "火"], Splitter("characters", {"水": 1, "火": 1}), ["cmn"])
+    assert found == [{"cmn": ("水",)}, {"cmn": ("火",)}]
+
+
 def test_a_gap_is_not_scored(capsys):
     scores = seq2seq.evaluate(["ka", "ku", []], pd.Series(["ka", None, "ti"]), ["ka"] * 3)
     assert (scores.count, scores.edit_distance) == (2, 1)
-    assert "skipped 1 pair: no source or no target (item 2)" in capsys.readouterr().err
+    assert "skipped 1 pair without a source or a target (item 2)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
     ("sources", "message"),
-    [(["h", "ʊ", "n", "t"], "list of words"), ("ka", "list of words"), (["ka", "?"], "item 2")],
+    [
+        (["h", "ʊ", "n", "t"], "list of words"),
+        (["h", "aɪ", "ts"], "list of words"),
+        ("ka", "list of words"),
+        (["ka", "?"], "item 2"),
+    ],
 )
 def test_what_is_no_list_of_words_is_refused(sources, message):
     with pytest.raises(InputError, match=message):

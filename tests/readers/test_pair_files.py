@@ -59,8 +59,8 @@ def test_a_header_is_skipped_and_reported(read, write, pairs, header):
     corpus = read("pairs", train=write("train.tsv", pairs), test=test)
     assert texts(corpus.test) == pairs
     assert corpus.notes[0] == (
-        f"{test}: by its header, read {header[0]} as the source of {header[1]}; "
-        "skipped 1 row: no source or no target (line 52)"
+        f"{test}: read the columns {header[0]} (source), {header[1]} (target); "
+        "skipped 1 row without a source or a target (line 52)"
     )
 
 
@@ -94,7 +94,7 @@ def test_a_folder_of_parallel_files(read, write, tmp_path, infix, unit):
     corpus = read("en_fr", path=tmp_path)
     assert corpus.source_unit == corpus.target_unit == unit
     assert texts(corpus.dev) == [["a , b", "c d"]] * 5 + [["val", "f"]]
-    assert "skipped 5 rows" in corpus.notes[0]
+    assert "skipped 5 lines" in corpus.notes[0]
     write(f"val{infix}.fr", "c d\n")
     with pytest.raises(InputError, match=r"11 lines, but .* has 1"):
         read("en_fr", path=tmp_path)
@@ -140,7 +140,9 @@ def test_tokenising_agrees_with_multi30k(real_data):
     assert sum(splitter(line) == gold for line, gold in zip(raw, tokens, strict=True)) > 1005
 
 
-@pytest.mark.parametrize("header", [["de", "nl"], ["deu", "nld"], ["german", "dutch"]])
+@pytest.mark.parametrize(
+    "header", [["de", "nl"], ["deu", "nld"], ["german", "dutch"], ["stan1295", "dutc1256"]]
+)
 def test_language_codes_head_unspaced_pairs(read, write, pairs, header):
     path = write("p.tsv", [header, *([word.replace(" ", "") for word in row] for row in pairs)])
     assert texts(read("pairs", train=path, test=path).test) == pairs
@@ -181,12 +183,43 @@ def test_a_test_file_follows_the_training_files_header(read, write, pairs):
     assert texts(read("pairs", train=train, test=test).test) == pairs
 
 
-@pytest.mark.parametrize("numbers", [[], ["0.9"], ["1.0", "0.02", "1.1", "1"]])
+@pytest.mark.parametrize("numbers", [[], ["0.9"], ["1.0", "0.02", "1.1", "1"], ["1E-03", "50%"]])
 def test_a_pronouncing_dictionary(read, write, pairs, numbers):
     rows = [["pita", *numbers, "P IY1 T AH0"], ["pita(2)", *numbers, "P IH1 T"], ["a", "AH0"]]
     test = write("test.dict", rows)
     corpus = read("pairs", train=write("p.tsv", pairs), test=test, source_unit="characters")
     assert texts(corpus.test) == [["p i t a", "P IY1 T AH0", "P IH1 T"], ["a", "AH0"]]
+
+
+@pytest.mark.parametrize("between", [" ", "  ", "\t", " 0.9 ", "\t0.9 0.1 "])
+def test_a_dictionary_in_cmus_format(read, write, pairs, between):
+    lines = ["pita|P IY1 T # foreign", "pita(2)|P IH1 T AH0", "tap|T AE1 P", "a|AH0"]
+    test = write("test.dict", "\n".join([";;; a comment", *lines]).replace("|", between))
+    corpus = read("pairs", train=write("p.tsv", pairs), test=test, source_unit="characters")
+    expected = [["p i t a", "P IY1 T", "P IH1 T AH0"], ["t a p", "T AE1 P"], ["a", "AH0"]]
+    assert texts(corpus.test) == expected
+
+
+def test_opening_comments_are_no_pairs_but_boundaries_are_sounds(read, write, pairs):
+    path = write("p.tsv", [["# from my notes", "2024"], *pairs])
+    assert texts(read("pairs", train=path, test=path).test) == pairs
+    bounded = [[f"# {word} #" for word in pair] for pair in pairs]
+    path = write("p.tsv", bounded)
+    assert texts(read("pairs", train=path, test=path).test) == bounded
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "message"),
+    [
+        ("", "dog\t{}\t{}", "line 1: column 1 does not look like IPA"),
+        ("", "{}\tNOUN\t{}", "line 1: column 2 does not look like IPA"),
+        ("", "0.5\t{}\t{}", "line 1: the first column holds numbers"),
+        ("DOCULECT\tCONCEPT\tTOKENS\n", "a\tdog\t{}", "Use task=wordlist"),
+    ],
+)
+def test_what_is_no_word_is_not_paired(read, write, pairs, header, row, message):
+    with pytest.raises(InputError, match=message):
+        read("pairs", train=write("p.tsv", header + "\n".join(row.format(*it) for it in pairs)))
 
 
 def test_smaller_training_sets_are_parts_of_larger_ones(read, write, pairs):

@@ -49,7 +49,7 @@ def unsegment(column):
 def test_another_column_of_sounds_stands_in_for_segments(read, cldf, words):
     corpus = read("wordlist", "pair=a-b", path=cldf(unsegment("Phonemic")))
     assert golds(corpus) == {row[0]: row[2] for row in words}
-    assert "read the column Phonemic" in corpus.notes[0]
+    assert "read the columns Segments, Phonemic" in corpus.notes[0]
 
 
 def test_spellings_never_stand_in_for_sounds(read, cldf, words):
@@ -63,7 +63,7 @@ def test_spellings_never_stand_in_for_sounds(read, cldf, words):
 def test_a_form_without_sounds_is_skipped(read, cldf):
     corpus = read("wordlist", "pair=a-b", path=cldf(lambda _, forms: forms[1].pop("Segments")))
     assert "concept 0" not in golds(corpus)
-    assert "skipped 1 row: a Form but no sounds (line 3)" in corpus.notes[0]
+    assert "skipped 1 row with no sounds beside the Form (line 3)" in corpus.notes[0]
 
 
 def test_a_data_set_without_any_segments_is_read_from_its_forms(read, cldf, words):
@@ -112,11 +112,12 @@ def test_forms_are_cognate_if_they_share_any_set(read, cldf, order):
     assert set(golds(corpus)) == {f"concept {number}" for number in range(40)}
 
 
-def test_lingpy_blocks_and_partial_cognates(read, write, words):
+@pytest.mark.parametrize("unjudged", ["0 0", "0.0", "NA", "#N/A"])
+def test_lingpy_blocks_and_partial_cognates(read, write, words, unjudged):
     rows = [["@author: me"], ['<scorer id="b">'], *[["1.A.V", *"123456"]] * 150, ["</scorer>"]]
     rows += [["ID", "DOCULECT", "CONCEPT", "TOKENS", "COGIDS"]]
     for n, (concept, a, b, _) in enumerate(words, 1):
-        first, second = (str(n), f"{n} 99") if n <= 40 else ("0 0", "0 0")
+        first, second = (str(n), f"{n} 99") if n <= 40 else (unjudged, unjudged)
         rows += [[str(n), "a", concept, a, first], [str(n + 50), "b", concept, b, second]]
     rows += [['<msa id="1" ref="cogid">'], ["1", "a", "p", "-", "t", "a"], ["</msa>"]]
     corpus = read("wordlist", "pair=a-b", path=write("w.qlc", rows), cognates_only=True)
@@ -124,7 +125,8 @@ def test_lingpy_blocks_and_partial_cognates(read, write, words):
 
 
 @pytest.mark.parametrize(
-    "names", [("Word", "Pronunciation"), ("Form", "IPA_Form"), ("Value", "phonetic form")]
+    "names",
+    [("Word", "Pronunciation"), ("Form", "IPA_Form"), ("Value", "phonetic form"), ("Word", "Pron")],
 )
 def test_the_column_of_sounds_is_read_and_named(read, write, words, names):
     rows = [[name, row[0], "x", row[i]] for row in words for i, name in ((1, "a"), (2, "b"))]
@@ -132,6 +134,25 @@ def test_the_column_of_sounds_is_read_and_named(read, write, words, names):
     corpus = read("wordlist", "pair=a-b", path=path)
     assert golds(corpus) == {row[0]: row[2] for row in words}
     assert corpus.notes == [f"{path}: read the column {names[1]}"]
+
+
+def test_sounds_under_an_unknown_name_are_not_passed_over(read, write, words):
+    rows = [[name, row[0], "x", row[i]] for row in words for i, name in ((1, "a"), (2, "b"))]
+    path = write("w.tsv", [["Lang", "Concept", "Word", "Aussprache"], *rows])
+    with pytest.raises(InputError, match=r"data\.columns\.form=Aussprache"):
+        read("wordlist", "pair=a-b", path=path)
+    corpus = read("wordlist", "pair=a-b", path=path, columns={"form": "Aussprache"})
+    assert golds(corpus) == {row[0]: row[2] for row in words}
+
+
+@pytest.mark.parametrize("name", ["{} IPA", "{} (phonemic)", "ipa_{}"])
+def test_a_languages_sounds_are_read_and_not_its_spellings(read, write, words, name):
+    header = ["concept", "German", name.format("German"), "Dutch", name.format("Dutch")]
+    path = write("w.tsv", [header, *([c, "Hund", a, "hond", b] for c, a, b, _ in words)])
+    corpus = read("wordlist", "pair=German-Dutch", path=path)
+    assert golds(corpus) == {row[0]: row[2] for row in words}
+    corpus = read("cognates", train=write("c.tsv", path.read_text("utf-8") + "x\t\tm u\t\t?\n"))
+    assert {example.language for example in corpus.train} == {header[2], header[4]}
 
 
 @pytest.mark.parametrize("name", ["allenbai", "felekesemitic", "liusinitic"])

@@ -132,7 +132,7 @@ def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
     info = {"gloss": "eye", "source_spelling": '"a', "target_spelling": "nan"}
     assert info.items() < corpus.test[0].info.items()
     assert corpus.notes == [
-        f"{path}: read the column IPA; skipped 1 row: a Word_Form but no sounds (line 2)"
+        f"{path}: read the column IPA; skipped 1 row with no sounds beside the Word_Form (line 2)"
     ]
     assert len(corpus.hashes) == 3
     with pytest.raises(InputError, match=r"Did you mean deu \(German\)"):
@@ -141,13 +141,14 @@ def test_northeuralex_with_names_glosses_and_spellings(read, write, words):
         read("northeuralex", "pair=German-deu", path=path)
 
 
-def test_languages_are_shown_as_they_were_read(write):
+def test_languages_are_shown_as_they_were_read(write, capsys):
     path = write("w.csv", "concept,a,b,c\none,tʰa,ka,\ntwo,ta7,,ku\nthree,,ka,ku\nfour,ta,ki,\n")
     wordlist = load_wordlist(path, "utf-8", Columns())
     assert describe(wordlist, None)[:2] == [
         ["language", "name", "concepts", "words", "inventory", "not_ipa", "only_once"],
         ["a", "", "3", "tʰ a, t a 7, t a", "4", "7", "7 tʰ"],
     ]
+    assert "read the columns a, b, c; cut 8 words" in capsys.readouterr().err
     assert [row[2] for row in describe(wordlist, "a")] == ["shared_concepts", "3", "2", "1"]
 
 
