@@ -1,6 +1,7 @@
 """Word lists kept as one table: long, with a row per form, or wide, with a column per language."""
 
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from operator import itemgetter
@@ -63,6 +64,8 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
                 wordlist.glosses[concept] = gloss
     if not wordlist.forms:  # the file has no other words than those
         wordlist.forms, wordlist.spelled = wordlist.spelled, wordlist.forms
+    if not declared:  # CLDF's identifiers are exact
+        _merge_misspelled_languages(wordlist)
     for form in sorted(form for forms in wordlist.spelled.values() for form in forms):
         sheet.file.note(f"skipped 1 row with no sounds beside the {form.column}", form.line)
     _add_northeuralex_names(wordlist)
@@ -78,6 +81,16 @@ def _refuse_spellings(sheet: Sheet, plain: int, known: list[int]) -> None:
             spelled, other = sheet.header[plain], sheet.header[index]
             message = f"{spelled} may hold spellings, and {other} the sounds. Choose one"
             raise sheet.error(f"{message}, as data.columns.form={other}")
+
+
+def _merge_misspelled_languages(wordlist: WordList) -> None:
+    """A stray `german` or `German.` belongs to the `German` of most rows."""
+    forms, usual = wordlist.forms, dict[str, str]()
+    for name in sorted(forms, key=lambda name: -len(forms[name])):
+        meant = usual.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if 2 * len(forms[name]) < len(forms[meant]):
+            wordlist.files[0].mention("corrected the language name", f"{name} to {meant}")
+            forms[meant] = sorted(forms[meant] + forms.pop(name))
 
 
 def read_wide(sheet: Sheet, named: Mapping[str, str]) -> WordList:

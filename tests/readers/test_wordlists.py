@@ -70,6 +70,16 @@ def test_every_format_gives_the_same_corpus(read, write, words, tmp_path):
     assert parts(read("wordlist", "pair=no-nan", path=own, **named)) == expected
 
 
+@pytest.mark.parametrize("typed", ["NAN", "nan.", "ｎａｎ"])
+def test_a_stray_spelling_of_a_language_loses_no_word(read, write, words, typed):
+    rows = [["DOCULECT", "CONCEPT", "IPA"], *long_rows(words)]
+    expected = parts(read("wordlist", "pair=no-nan", path=write("clean.tsv", rows)))
+    rows[2][0] = typed
+    corpus = read("wordlist", "pair=no-nan", path=write("w.tsv", rows))
+    assert parts(corpus) == expected
+    assert f"corrected the language name {typed} to nan" in corpus.notes[0]
+
+
 def test_a_concept_is_on_one_side_for_every_pair_and_seed(read, write, words):
     path = write("w.tsv", [HEADER, *words])
     settings = (["pair=no-nan"], ["pair=Ívrit-no", "seed=2"], ["source=[no,nan]", "target=Ívrit"])
