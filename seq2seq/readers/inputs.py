@@ -13,13 +13,13 @@ from seq2seq.data.units import SENTENCE_UNITS, Splitter, join
 from seq2seq.readers.cells import TO_PREDICT, is_gap, read_typed
 from seq2seq.readers.files import InputFile, Origin, notes, print_notes
 from seq2seq.readers.headers import (
-    LETTERS,
     SOUNDS,
     TITLE_ROWS,
     Line,
     column_key,
     find_columns,
     find_language,
+    is_generic,
 )
 from seq2seq.readers.pairs import PairReader
 from seq2seq.readers.tables import Sheet, read_lines
@@ -102,10 +102,9 @@ def _heading_rows(head: list[Line], language: str) -> int:
     """How many rows head a single column of IPA: a name such as `word`, and titles above it."""
     for count, (_, cells) in enumerate(head, 1):
         name = cells[0]
-        is_named = name.lower() == "word" or find_columns(cells, "source", *SOUNDS)
+        is_named = name.lower() == "word" or bool(find_columns(cells, "source", *SOUNDS))
         if len(name) > 2 and name.istitle():  # in lower case, `form` or `nan` may be a word
-            is_named = is_named or find_columns(cells, *LETTERS)
-            is_named = is_named or find_language(cells, language, "segments") == 0
+            is_named |= is_generic(name) or find_language(cells, language, "segments") == 0
         if is_named and len(cells) == 1:
             return count
         if not re.search(r"[A-Z\d#`]", name):  # a word, so that no header can follow
