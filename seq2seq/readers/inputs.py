@@ -10,17 +10,10 @@ from typing import IO
 
 from seq2seq.data.examples import Example, Word
 from seq2seq.data.units import SENTENCE_UNITS, Splitter, join
+from seq2seq.readers import headers
 from seq2seq.readers.cells import TO_PREDICT, is_gap, read_typed
 from seq2seq.readers.files import InputFile, Origin, notes, print_notes
-from seq2seq.readers.headers import (
-    SOUNDS,
-    TITLE_ROWS,
-    Line,
-    column_key,
-    find_columns,
-    find_language,
-    is_generic,
-)
+from seq2seq.readers.headers import SOUNDS, TITLE_ROWS, Line, column_key, find_columns
 from seq2seq.readers.pairs import PairReader
 from seq2seq.readers.tables import Sheet, read_lines
 
@@ -104,7 +97,8 @@ def _heading_rows(head: list[Line], language: str) -> int:
         name = cells[0]
         is_named = name.lower() == "word" or bool(find_columns(cells, "source", *SOUNDS))
         if len(name) > 2 and name.istitle():  # in lower case, `form` or `nan` may be a word
-            is_named |= is_generic(name) or find_language(cells, language, "segments") == 0
+            is_named |= headers.is_generic(name)
+            is_named |= headers.find_language(cells, language, "segments") == 0
         if is_named and len(cells) == 1:
             return count
         if not re.search(r"[A-Z\d#`]", name):  # a word, so that no header can follow

@@ -46,10 +46,7 @@ def read_sources(sources: Any, splitter: Splitter, languages: list[str]) -> list
     """Each source's words by language, as a model's training would have written them."""
     origin = Origin("sources", "item")
     rows = [_first(row) for row in _read_rows(origin, sources, splitter, languages)]
-    if {} in rows:
-        raise origin.error("this source is empty, or marks a gap", rows.index({}) + 1)
-    name_unknown(origin, (splitter.known(it) for row in rows for it in row.values()), splitter)
-    print_notes([origin])
+    _check_typed(origin, [[*map(splitter.known, row.values())] for row in rows], splitter)
     return rows
 
 
@@ -57,11 +54,16 @@ def read_targets(targets: Any, splitter: Splitter) -> list[Words]:
     """Each target's alternatives, as a model's training would have written them."""
     origin = Origin("targets", "item")
     golds = [tuple(map(splitter.known, them)) for them in _read(origin, targets, splitter)]
-    if () in golds:
-        raise origin.error("this target is empty, or marks a gap", golds.index(()) + 1)
-    name_unknown(origin, (word for them in golds for word in them), splitter)
-    print_notes([origin])
+    _check_typed(origin, golds, splitter)
     return golds
+
+
+def _check_typed(origin: Origin, items: Sequence[Sequence[Word]], splitter: Splitter) -> None:
+    for number, words in enumerate(items, 1):
+        if not words:
+            raise origin.error("it is empty, or marks a gap", number)
+        name_unknown(origin, words, splitter)
+    print_notes([origin])
 
 
 def written(word: Word, unit: str) -> list[str]:

@@ -83,7 +83,7 @@ class PairReader:
 
     def rows(self, file: InputFile, lines: Iterator[Line]) -> Iterator[Line]:
         """The source and the target of each row; only the source if there is only one unit."""
-        head = self._without_comments(file, list(islice(lines, HEAD_ROWS)))
+        head = list(islice(lines, HEAD_ROWS))
         position = headers.find_header(head, self.languages)
         found = head and headers.is_header(head[position:], self.units, self.languages)
         if head and (found if self.header is None else self.header):
@@ -95,6 +95,7 @@ class PairReader:
                 file.mention("read the column", f"{header[index]} ({role})")
             rows: Iterable[Line] = (row for row in chain(head, lines) if row[1] != header)
         else:
+            head = self._without_comments(file, head)
             header = next((cells for _, cells in head if len(cells) > 1), ["", ""])
             columns, rows = self._headerless(file, head, chain(head, lines))
         is_sentences = len(columns) > 1 and self.units[0] in SENTENCE_UNITS

@@ -203,6 +203,8 @@ def test_a_dictionary_in_cmus_format(read, write, pairs, between):
 def test_opening_comments_are_no_pairs_but_boundaries_are_sounds(read, write, pairs):
     path = write("p.tsv", [["# from my notes", "2024"], *pairs])
     assert texts(read("pairs", train=path, test=path).test) == pairs
+    path = write("p.tsv", [["# de", "nl"], *pairs])
+    assert texts(read("pairs", train=path, test=path, header=True).test) == pairs
     bounded = [[f"# {word} #" for word in pair] for pair in pairs]
     path = write("p.tsv", bounded)
     assert texts(read("pairs", train=path, test=path).test) == bounded
