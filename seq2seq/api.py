@@ -29,7 +29,16 @@ from seq2seq.readers.objects import (
 )
 from seq2seq.training.learning import learn, prepare
 
-FOR_COMMANDS = ("data.", "hydra", "logger", "rerun", "objective", "skip_tables", *LANGUAGES)
+FOR_COMMANDS = (
+    "data.",
+    "hydra",
+    "logger",
+    "rerun",
+    "objective",
+    "skip_tables",
+    "trainer.enable_checkpointing",
+    *LANGUAGES,
+)
 FOR_WORDS = ("data.source_unit", "data.target_unit", "data.split_seed", "hydra.searchpath")
 
 

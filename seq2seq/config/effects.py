@@ -37,13 +37,15 @@ def check_effects(
 def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
     model, trainer = settings.model, settings.trainer
     preset = ("preset",) * (settings.preset != "default")
+    training = (*NETWORK, *preset, *["callbacks"] * bool(settings.callbacks))
+    if model.name == "rules":
+        yield Idle(("decoding.rerank",), "model.name")
     if trainer.max_epochs == 0:
-        yield Idle((*NETWORK, *preset), "trainer.max_epochs", ALWAYS_OBEYED)
+        yield Idle(training, "trainer.max_epochs", ALWAYS_OBEYED)
     elif model.name == "rules":
         obeyed = ("model.name", "trainer.threads", "trainer.train_on_dev")
         on_cpu = ("trainer", "trainer.accelerator") * (trainer.accelerator in ("auto", "cpu"))
-        keys = (*NETWORK, *preset, "trainer", "model.", "decoding.rerank")
-        yield Idle(keys, "model.name", obeyed + on_cpu)
+        yield Idle((*training, "trainer", "model."), "model.name", obeyed + on_cpu)
     if trainer.max_epochs == 0 or model.name == "rules":
         if any(logger["_target_"] != TENSORBOARD for logger in settings.logger.values()):
             cause = "model.name" if trainer.max_epochs else "trainer.max_epochs"

@@ -40,7 +40,7 @@ class Request:
     @classmethod
     def of(cls, config: DictConfig, hydra: Any, swept: Collection[str] = ()) -> "Request":
         """From a composed config and Hydra's own."""
-        overrides = [str(each) for each in hydra.overrides.task]
+        overrides = as_written(hydra.overrides.task)
         typed = set(map(key_of, overrides))
         written = _written(hydra, f"experiment/{hydra.runtime.choices.get('experiment')}")
         plain, referred = _resolved(config)
@@ -57,9 +57,13 @@ class Request:
         for languages in (written.keys(), typed):  # a default must not stand in for these
             if "pair" in languages and not {"source", "target"} & languages:
                 plain |= {"source": None, "target": None}
-            elif "pair" not in chosen and {"source", "target"} & languages:
+            elif (
+                "pair" not in chosen and not plain.get("rerun") and {"source", "target"} & languages
+            ):
                 plain |= {"pair": None}
         mistake = _idle_preset(hydra, written)
+        if "rerun" in written:
+            mistake = "rerun= belongs on the command line, not in an experiment file."
         chosen -= referred & {*LANGUAGES}  # as in data.train=${pair}.tsv
         for key in plain.keys() - Settings.model_fields.keys():
             if key not in referred and (key in chosen or not plain.get("rerun")):
@@ -76,6 +80,11 @@ class Request:
 
     def check_effects(self, settings: Settings, corpus: Corpus | None) -> None:
         check_effects(settings, corpus, self.chosen, self.swept)
+
+
+def as_written(node: Any) -> Any:
+    """Iterating over a config would resolve its interpolations."""
+    return _plain(node, resolve=False)
 
 
 def _resolved(config: DictConfig) -> tuple[Plain, set[str]]:

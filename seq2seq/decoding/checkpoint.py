@@ -13,19 +13,25 @@ from seq2seq.writing import replacing
 FORMAT_VERSION = 2
 
 
+def stored(content: Plain) -> Plain:
+    import torch
+
+    return {"format_version": FORMAT_VERSION, **with_leaves(content, np.ndarray, torch.tensor)}
+
+
 def write_checkpoint(path: Path, content: Plain) -> None:
     import torch
 
     with replacing(path) as partial, partial.open("wb") as file:
-        content = with_leaves(content, np.ndarray, torch.tensor)
-        torch.save({"format_version": FORMAT_VERSION, **content}, file)
+        torch.save(content, file)
 
 
 def read_checkpoint(path: Path) -> Plain:
-    """In today's format, with NumPy arrays for tensors."""
+    """In today's format, with NumPy arrays for tensors. One that Lightning wrote has it inside."""
     import torch
 
-    content = with_leaves(read_tensors(path), torch.Tensor, torch.Tensor.numpy)
+    content = read_tensors(path)
+    content = with_leaves(content.get("seq2seq", content), torch.Tensor, torch.Tensor.numpy)
     if content["format_version"] > FORMAT_VERSION:
         version = content["format_version"]
         raise InputError(f"{path} has checkpoint format {version}: upgrade seq2seq to open it.")

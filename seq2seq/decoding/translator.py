@@ -16,7 +16,7 @@ from seq2seq.config.keys import Plain
 from seq2seq.config.schema import DecodingSettings
 from seq2seq.data.examples import Corpus, Example, Prediction, Word
 from seq2seq.data.units import Splitter
-from seq2seq.decoding.checkpoint import write_checkpoint
+from seq2seq.decoding.checkpoint import stored, write_checkpoint
 
 MAX_SOURCES_APART = 8  # with more, an example is remembered as a whole and not pair by pair
 
@@ -122,12 +122,10 @@ class Translator(ABC):
         prior = -10 * np.log(powers) ** 2  # few dev words leave it near 1
         self.sharpness = float(powers[(likelihoods + prior).argmax()])
 
-    def count_seen(self, examples: Sequence[Example]) -> int | None:
-        """How many of the examples training had, with their answers. None if that is not known."""
-        if self.trained_on is None:
-            return None
-        known = set(self.trained_on.tolist())
-        return sum(not known.isdisjoint(_hashes([example])) for example in examples)
+    def unseen(self, examples: Sequence[Example]) -> list[Example]:
+        """Those that training is not known to have had, with their answers."""
+        known = set(() if self.trained_on is None else self.trained_on.tolist())
+        return [example for example in examples if known.isdisjoint(_hashes([example]))]
 
     def rename(self, sources: list[str], targets: list[str]) -> None:
         """A side with one language may serve one of another name."""
@@ -145,9 +143,13 @@ class Translator(ABC):
             for each in examples
         ]
 
-    def save(self, path: str | Path) -> None:
+    def content(self) -> Plain:
+        """What its checkpoint holds."""
         basics = {each.name: getattr(self, each.name) for each in fields(Translator)}
-        write_checkpoint(Path(path).expanduser(), {"translator": basics, **self.parameters()})
+        return stored({"translator": basics, **self.parameters()})
+
+    def save(self, path: str | Path) -> None:
+        write_checkpoint(Path(path).expanduser(), self.content())
 
     def _confidence(self, log_probability: float) -> float:
         return math.exp(self.sharpness * log_probability)

@@ -128,7 +128,8 @@ class Aligned(Readout):
         arriving = pull / (fluency @ states.emissions.mT + TINY)
         factors = (each.view_as(evidence).float() for each in (evidence, leaving, arriving))
         with torch.autocast(hidden.device.type, enabled=False):
-            return Walk.apply(weights.float(), states.jumps.float(), *factors)
+            weights = Walk.apply(weights.float(), states.jumps.float(), *factors)
+        return weights.to(self.copy_bonus.dtype)
 
 
 class Walk(torch.autograd.Function):

@@ -1,10 +1,12 @@
 """One job, from its request to its finished folder."""
 
+import os
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from seq2seq.config.keys import Plain, flatten
+from seq2seq.config.keys import OWN_FOLDER, Plain, flatten
 from seq2seq.config.request import Request
 from seq2seq.config.schema import TENSORBOARD, Settings
 from seq2seq.data.examples import Corpus
@@ -83,8 +85,9 @@ def _train_and_score(
     from seq2seq.evaluation.results import evaluate_run
 
     began = time.perf_counter()
+    dev = start.unseen(corpus.dev) if start else corpus.dev  # only those give honest scores
     translator = learn(corpus, settings, start, folder)
-    metrics, tables = evaluate_run(translator, corpus, settings)
+    metrics, tables = evaluate_run(translator, replace(corpus, dev=dev), settings)
     folder.claim_results()
     translator.save(folder.checkpoint)
     for name, table in tables.items():
@@ -101,5 +104,9 @@ def _train_and_score(
 
 
 def _board(folder: RunFolder, logger: Plain) -> Path:
-    parts = (str(logger.get(key) or "") for key in ("name", "version"))
-    return Path(logger.get("save_dir", folder.path), *parts)
+    """Where Lightning's TensorBoardLogger writes."""
+    save_dir = str(logger.get("save_dir", OWN_FOLDER)).replace(OWN_FOLDER, str(folder.path))
+    root, version = Path(save_dir, logger.get("name") or ""), logger.get("version")
+    if version is None:
+        return max(root.glob("version_*"), key=os.path.getmtime, default=root)
+    return root / (version if isinstance(version, str) else f"version_{version}")

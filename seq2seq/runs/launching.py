@@ -14,8 +14,8 @@ from omegaconf import DictConfig, OmegaConf
 
 from seq2seq.config.arguments import quote, quoted
 from seq2seq.config.data import DATA
-from seq2seq.config.keys import key_of
-from seq2seq.config.request import Request
+from seq2seq.config.keys import OWN_FOLDER, key_of
+from seq2seq.config.request import Request, as_written
 from seq2seq.config.schema import check
 from seq2seq.errors import InputError, past_hydra, unknown
 from seq2seq.processes import end_with_parent
@@ -23,7 +23,7 @@ from seq2seq.readers.tasks import list_languages
 from seq2seq.runs import job, rerun, sweep
 from seq2seq.runs.folder import RunFolder
 from seq2seq.runs.naming import fresh_folder
-from seq2seq.runs.plan import SCRATCH, is_to_itself, read_plan
+from seq2seq.runs.plan import SCRATCH, is_search, is_to_itself, read_plan
 
 OBJECTIVES = {  # dev scores to search by, and whether more is better
     **dict.fromkeys(("edit_distance", "normalized_edit_distance", "bits_per_segment"), False),
@@ -45,8 +45,11 @@ def train(config: DictConfig) -> float | None:
     request = Request.of(config, hydra, read_plan(str(path)).swept)
     if not is_to_itself(request):
         sweep.attempt(request, folder, path)
-    worst = -math.inf if "maximize" in str(getattr(hydra.sweeper, "direction", "")) else math.inf
-    return float(folder.metrics().get("dev", {}).get(request.objective, worst))
+    score = folder.metrics().get("dev", {}).get(request.objective)
+    if score is None and folder.finished and is_search(hydra):
+        raise InputError(f"objective={request.objective}: these jobs have no such dev score.")
+    worst = -math.inf if OBJECTIVES[request.objective] else math.inf
+    return worst if score is None else float(score)
 
 
 def _run_alone(request: Request, folder: RunFolder) -> None:
@@ -69,10 +72,11 @@ class Hooks(Callback):
         for group in ("hydra/sweeper", "hydra/launcher"):
             if (option := config.hydra.runtime.choices[group]) != "basic":
                 raise InputError(f"{group}={option} is for sweeps: add -m.")
+        _check_command(config)
 
     @past_hydra()
     def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
-        typed = set(map(key_of, config.hydra.overrides.task))
+        typed = set(map(key_of, as_written(config.hydra.overrides.task)))
         typed |= {"source", "target"} if "pair" in typed else set()
         if params := config.hydra.sweeper.get("params"):
             kept = {
@@ -81,15 +85,20 @@ class Hooks(Callback):
                 if key_of(key) not in typed
             }
             config.hydra.sweeper.params = {key: it.partition("=")[2] for key, it in kept.items()}
-        if config.hydra.runtime.choices["hydra/sweeper"] != "basic":
-            _check_searchable(config)
+        _check_command(config)
         at_the_end.enter_context(sweep.sweeping(config))
 
     def on_job_end(self, config: DictConfig, job_return: JobReturn, **_: Any) -> None:
         job_return.cfg = job_return.hydra_cfg = None  # or a long sweep would keep every config
 
 
-def _check_searchable(config: DictConfig) -> None:
+def _check_command(config: DictConfig) -> None:
+    if config.hydra.job.chdir:
+        raise InputError(f"hydra.job.chdir would mislead the data paths. Use {OWN_FOLDER} instead.")
+    if not is_search(config.hydra):
+        if config.objective != "edit_distance":
+            raise InputError("objective has no effect without a search: -m hydra/sweeper=optuna")
+        return
     if config.trainer.train_on_dev:
         raise InputError("A search needs dev scores: set trainer.train_on_dev=false.")
     if config.objective not in OBJECTIVES:

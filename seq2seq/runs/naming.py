@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from seq2seq.config.keys import Plain, key_of
+from seq2seq.config.keys import Plain, flatten, key_of
 from seq2seq.config.request import Request
 
 NAMED_ANYWAY = ("pair", "source", "target", "model", "seed")
@@ -30,8 +30,8 @@ def job_name(request: Request, shared: Mapping[str, str]) -> str:
         for key in request.swept
         if key in values and key not in NAMED_ANYWAY
     ]
-    subject = f"{source}-{target}" if source and target else config["task"]
-    model = config["model"].get("name") if isinstance(config["model"], dict) else None
+    subject = f"{source}-{target}" if source and target else str(config.get("task"))
+    model = flatten(config).get("model.name")
     name = "_".join([subject, str(model), f"seed{config.get('seed')}", *swept])
     return re.sub(r"[^\w.+-]+", "-", re.sub(r"(\.\d{4})\d{4,}", r"\1", name)).lstrip(".")
 

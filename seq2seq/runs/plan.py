@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ import hydra
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import InterpolationResolutionError
 
-from seq2seq.config.request import Request
+from seq2seq.config.request import Request, as_written
 from seq2seq.errors import InputError
 from seq2seq.runs.folder import RunFolder
 from seq2seq.runs.job import check_free
@@ -37,14 +39,18 @@ class Plan:
         stored = [
             f"{key}={value}" for key, value in (config.hydra.sweeper.get("params") or {}).items()
         ]
-        parsed = parser.parse_overrides([*stored, *config.hydra.overrides.task])
+        parsed = parser.parse_overrides([*stored, *as_written(config.hydra.overrides.task)])
         axes = {override.key_or_group: _choices(override) for override in parsed}
         plan = cls({key: _shared(axes[key]) for key in axes if len(set(axes[key] or ())) != 1})
         earlier = (RunFolder(file.parent) for file in sorted(path.glob("*/config.yaml")))
         plan.names = {identity(folder.requested()): folder.path.name for folder in earlier}
-        if config.hydra.runtime.choices["hydra/sweeper"] == "basic" and None not in axes.values():
-            own_names = OmegaConf.to_container(config.hydra.sweep)["subdir"] == "${job_folder:}"  # type: ignore
-            plan._place(_grid(config, list(axes.values()), list(plan.swept)), path, own_names)
+        places = as_written(config.hydra.sweep)
+        if key := next((key for key in plan.swept if f"${{{key}}}" in places["dir"]), None):
+            raise InputError(f"A sweep has one folder: hydra.sweep.dir cannot depend on {key}.")
+        if not is_search(config.hydra) and None not in axes.values():
+            with suppress(InterpolationResolutionError):  # known only to a job: ${hydra:job.num}
+                grid = _grid(config, list(axes.values()), list(plan.swept))
+                plan._place(grid, path, own_names=places["subdir"] == "${job_folder:}")
         return plan
 
     def name(self, request: Request) -> str:
@@ -74,6 +80,10 @@ class Plan:
             raise InputError(mistakes[0] if jobs else "No job: each source is its own target.")
         self.names |= jobs
         self.jobs = list(jobs.values()) if own_names else None
+
+
+def is_search(hydra: Any) -> bool:
+    return hydra.runtime.choices["hydra/sweeper"] != "basic"
 
 
 def is_to_itself(request: Request) -> bool:
@@ -122,7 +132,7 @@ def _grid(config: DictConfig, axes: list[Any], swept: list[str]) -> Iterator[Req
         ]
         files = tuple(text for text in overrides if parse(text) not in values)
         if files not in composed:
-            arguments = [*config.hydra.overrides.hydra, *overrides]
+            arguments = [*as_written(config.hydra.overrides.hydra), *overrides]
             composed[files] = hydra.compose(config.hydra.job.config_name, arguments, True)
         job = composed[files]
         for override in values:

@@ -99,7 +99,7 @@ def compare(original: RunFolder, repeat: RunFolder) -> str:
         same &= table.equals(repeat.table(name).reindex(columns=table.columns))
     changes = differences(_conditions(original), _conditions(repeat))
     changes += [
-        f"the data in {name} changed"
+        f"the data in {name} changed, or is new"
         for name, digest in repeat.record()["data"].items()
         if digest not in original.record().get("data", {}).values()
     ]

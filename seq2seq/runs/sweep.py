@@ -28,6 +28,7 @@ from seq2seq.runs.plan import SCRATCH, Plan
 from seq2seq.writing import write_text
 
 FAILURES_LISTED = 20
+SWEEPERS_FILES = {"multirun.yaml": b"seq2seq", "optimization_results.yaml": b"name: optuna"}
 
 
 def attempt(request: Request, folder: RunFolder, sweep: Path) -> None:
@@ -51,8 +52,9 @@ def sweeping(config: DictConfig) -> Iterator[None]:
     path, began = Path(config.hydra.sweep.dir), time.time()
     if RunFolder(path).started:
         raise InputError(f"{path} holds a single run. Choose another folder for the sweep.")
-    if (own := path / "multirun.yaml").exists() and b"seq2seq" not in own.read_bytes():
-        raise InputError(f"{path} holds another program's {own.name}. Choose another folder.")
+    for name, mark in SWEEPERS_FILES.items():
+        if (path / name).exists() and mark not in (path / name).read_bytes():
+            raise InputError(f"{path} holds another program's {name}. Choose another folder.")
     check_output(path)
     plan = Plan.make(config, path)
     with RunFolder(path).locked():
@@ -66,7 +68,7 @@ def sweeping(config: DictConfig) -> Iterator[None]:
                     yield
                 except Exception as error:  # a worker was killed, or the cluster refused
                     if not progress.has_begun():
-                        raise
+                        raise InputError(describe(error)) from error
                     _await_others(config.hydra.launcher, began)
                     progress.lost = describe(error)[:300]
         finally:
@@ -84,8 +86,8 @@ class Progress:
     def __init__(self, path: Path, jobs: list[str] | None, trials: int | None) -> None:
         self.path, self.total = path, len(jobs) if jobs else trials
         self.waiting = {name for name in jobs or [] if not RunFolder(path / name).finished}
-        self.done = len(jobs or []) - len(self.waiting)
-        self.is_planned = jobs is not None
+        self.skipped = set(jobs or []) - self.waiting
+        self.done = len(self.skipped)
         self.causes: dict[str, str] = {}
         self.reruns: list[RunFolder] = []
         self.said: set[str] = set()
@@ -124,7 +126,7 @@ class Progress:
             watcher.join()
 
     def raise_failures(self) -> None:
-        causes = self.causes | dict.fromkeys(sorted(self.waiting), self.lost or "it never ended")
+        causes = self.causes | dict.fromkeys(sorted(self.waiting) if self.lost else (), self.lost)
         lines = [f"  {name}: {cause}" for name, cause in causes.items()]
         if len(lines) > FAILURES_LISTED:
             lines[FAILURES_LISTED:] = [f"  and {len(lines) - FAILURES_LISTED} more: see the report"]
@@ -139,8 +141,8 @@ class Progress:
         name = run.path.name
         if is_rerun and not cause:
             self.reruns.append(run)
-        if self.is_planned and name not in self.waiting and not cause:
-            return None  # it was finished before
+        if name in self.skipped and not cause:
+            return None
         self.waiting.discard(name)
         self.done += 1
         count = f"[{self.done}/{self.total or '?'}]"

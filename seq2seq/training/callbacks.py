@@ -60,15 +60,16 @@ class EarlyStopping(Watcher):
 
 
 class BestWeights(Watcher):
-    """Ends training with the weights of the last good epoch."""
+    """If the last epoch was not good, ends training with the weights of the last that was."""
 
     def judged(self, trainer: Trainer, module: Any, is_good: bool) -> None:
+        self.state["go_back"] = not is_good
         if is_good:
             weights = module.state_dict().items()
             self.state["weights"] = {name: value.to("cpu", copy=True) for name, value in weights}
 
     def on_fit_end(self, trainer: Trainer, module: Any) -> None:
-        if "weights" in self.state:
+        if self.state.get("go_back") and "weights" in self.state:
             module.load_state_dict(self.state["weights"])
 
 
@@ -81,10 +82,12 @@ class DropoutSchedule(Callback):
 
     def on_train_epoch_start(self, trainer: Trainer, module: Any) -> None:
         progress = trainer.current_epoch / max((trainer.max_epochs or 1) - 1, 1)
+        if trainer.max_steps != -1 or trainer.max_epochs == -1:
+            progress = trainer.global_step / max(trainer.estimated_stepping_batches, 1)
         rise = module.translator.settings.dropout - self.start
         for layer in module.modules():
             if isinstance(layer, Dropout):
-                layer.rate = self.start + rise * DROPOUT_SHAPES[self.shape](progress)
+                layer.rate = self.start + rise * DROPOUT_SHAPES[self.shape](min(progress, 1))
 
 
 class EpochBar(Callback):

@@ -6,6 +6,7 @@ import inspect
 import logging
 import signal
 import sys
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -98,7 +99,9 @@ def _trainer(
     _check_arguments(settings.trainer)
     if folder:
         callbacks.append(Samples())
-        callbacks += [ResumePoint(folder)] * arguments.get("enable_checkpointing", True)
+        # With max_steps, Lightning enters the saved epoch once more, and the result would differ.
+        if arguments.get("enable_checkpointing", True) and arguments.get("max_steps", -1) == -1:
+            callbacks.append(ResumePoint(folder))
 
     def has(kind: type) -> bool:
         return any(isinstance(callback, kind) for callback in callbacks)
@@ -168,7 +171,7 @@ def _point_to_resume(path: Path) -> Path | None:
     if not path.exists():
         return None
     try:
-        usable = read_tensors(path).get("seq2seq_format") == FORMAT_VERSION
+        usable = read_tensors(path).get("seq2seq", {}).get("format_version") == FORMAT_VERSION
     except InputError:
         usable = False
     again = f"{path} is damaged, or of another release: training starts again."
@@ -193,12 +196,17 @@ def _lightning() -> Iterator[None]:
             for logger in levels:
                 logger.setLevel(logging.WARNING)
             yield
-    except MisconfigurationException as error:
-        raise InputError(f"Lightning refuses these settings: {error}") from error
+    except Exception as error:
+        raiser = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+        if isinstance(error, OSError | InputError) or "pytorch_lightning" not in raiser.parts:
+            raise
+        raise InputError(f"Lightning stopped at these settings. {describe(error)}") from error
     except SIGTERMException:  # its exit status is 0
         sys.exit(128 + signal.SIGTERM)
-    except SystemExit as stop:  # on Ctrl-C, which must not end a notebook
-        raise KeyboardInterrupt from stop
+    except SystemExit as stop:
+        if isinstance(stop.__context__, KeyboardInterrupt):  # Ctrl-C must not end a notebook
+            raise KeyboardInterrupt from stop
+        raise
     finally:
         for logger, level in levels.items():
             logger.setLevel(level)

@@ -75,8 +75,9 @@ def _serving(start: Translator, settings: Settings, corpus: Corpus) -> Translato
         raise InputError(f"{name} was not trained on {', '.join(sorted(lacking))}: fine-tune it.")
     if start.trained_on is None:
         corpus.notes.append(f"{name} does not record its training pairs: they may be test pairs.")
+        return start
     for side, part in (("test", corpus.test), ("dev", corpus.dev)):
-        if (seen := start.count_seen(part)) or (seen == 0 and side == "test"):
+        if (seen := len(part) - len(start.unseen(part))) or (part and side == "test"):
             corpus.notes.append(f"{name} was trained on {seen} of the {len(part)} {side} pairs.")
     return start
 

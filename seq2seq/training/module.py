@@ -14,7 +14,6 @@ from seq2seq.data.batches import Batch
 from seq2seq.data.examples import Word
 from seq2seq.data.module import DevBatch
 from seq2seq.data.vocabulary import PAD
-from seq2seq.decoding.checkpoint import FORMAT_VERSION
 from seq2seq.decoding.network import NetworkTranslator
 from seq2seq.errors import InputError
 from seq2seq.evaluation.metrics import match
@@ -89,4 +88,4 @@ class Seq2Seq(LightningModule):
             self.log("learning_rate", rate, on_step=False, on_epoch=True, batch_size=1)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["seq2seq_format"] = FORMAT_VERSION
+        checkpoint["seq2seq"] = self.translator.content()  # so that predict.py opens it too

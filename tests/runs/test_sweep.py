@@ -139,8 +139,28 @@ def test_hydras_grammar_and_subfolders_are_obeyed(command, small_job, tmp_path):
     assert job_names(tmp_path / "s") == ["baseline", "rules"]
 
 
+@pytest.mark.parametrize("start", ["", "${hydra:runtime.cwd}/"])
+def test_values_made_from_swept_ones(command, pairs_file, tmp_path, start):
+    for name in ("a-b", "c-d"):
+        (tmp_path / f"{name}.tsv").write_bytes(pairs_file.read_bytes())
+    job = ["model=rules", "task=pairs", f"data.train={start}${{pair}}.tsv", "pair=a-b,c-d"]
+    assert command("train", "-m", *job, "hydra.sweep.dir=s").status == 0
+    assert [name[:15] for name in job_names(tmp_path / "s")] == [
+        "a-b_rules_seed1",
+        "c-d_rules_seed1",
+    ]
+    assert statuses(tmp_path / "s") == ["finished"] * 2
+
+
+def test_a_search_by_a_score_that_the_task_lacks_is_refused(command):
+    search = ["hydra/sweeper=optuna", "objective=bleu", "hydra.sweeper.direction=maximize"]
+    status, _, err = command("train", "-m", "model=rules", "seed=1,2", *search)
+    assert (status, "no such dev score" in err) == (1, True)
+
+
 def test_optuna_searches_on_dev(command, small_job, tmp_path):
     search = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=3", "model.dropout=interval(0.1,0.5)"]
+    search += ["hydra.sweeper.storage=sqlite:///study.db", "hydra.sweeper.study_name=mine"]
     status, out, _ = command("train", "-m", *small_job, *search, "hydra.sweep.dir=s")
     assert (status, "best trial" in out) == (0, True)
     with (tmp_path / "s/results.csv").open(encoding="utf-8-sig") as file:

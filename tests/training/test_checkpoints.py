@@ -34,6 +34,16 @@ def test_a_model_is_scored_as_its_own_run_scored_it(
     )
 
 
+def test_dev_words_that_a_checkpoint_has_seen_give_no_score(command, pairs_file, tmp_path):
+    data = ["task=pairs", f"data.train={pairs_file}"]
+    command("train", *data, "model=rules", "trainer.train_on_dev=true", "hydra.run.dir=a")
+    err = command(
+        "train", *data, "checkpoint=a/model.ckpt", "trainer.max_epochs=0", "hydra.run.dir=b"
+    ).err
+    assert "4 of the 4 dev pairs" in err
+    assert "dev" not in json.loads((tmp_path / "b/metrics.json").read_text())
+
+
 def test_fine_tuning_keeps_what_was_learned_and_learns_new_symbols(tmp_path):
     shifted = [[each.replace("d", "t") for each in word] for word in WORDS]
     first = seq2seq.train_seq2seq(WORDS, shifted, ["model.members=1", "model.hidden_size=24"])

@@ -66,7 +66,8 @@ callbacks:
     [logged] = tmp_path.glob("run/**/metrics.csv")
     assert {"dev_loss", "train_loss", "lr-AdamW"} <= set(pd.read_csv(logged))
     assert list(history(tmp_path / "run")["dev_loss"].notna()) == [False, True] * 2
-    assert len(list(tmp_path.glob("run/**/epoch=*.ckpt"))) == 1
+    [kept] = tmp_path.glob("run/**/epoch=*.ckpt")
+    assert len(command("predict", f"checkpoint={kept}", stdin="d a l").out.splitlines()) == 2
     assert not list(tmp_path.rglob("events.out.*"))
 
 
@@ -86,11 +87,29 @@ def test_trainer_arguments_are_obeyed(command, small_job, tmp_path, overrides, e
     assert len(history(tmp_path / "run")) == epochs
 
 
+def test_steps_after_the_last_dev_score_count(command, small_job, tmp_path):
+    job = [
+        *small_job,
+        "trainer.max_epochs=-1",
+        "+trainer.max_steps=20",
+        "callbacks.dropout_schedule.shape=linear",
+    ]
+    command("train", *job, "hydra.run.dir=a")
+    command("train", *job, "callbacks.best_weights=null", "hydra.run.dir=b")
+    assert len({(tmp_path / name / "candidates.tsv").read_text() for name in "ab"}) == 1
+    assert history(tmp_path / "a")["dropout"].max() <= 0.35
+
+
 @pytest.mark.parametrize(
     ("override", "expected"),
     [
         ("+trainer.limit_train_batch=2", "trainer.limit_train_batches"),
         ("+trainer.precision=17", "17"),
+        ("+trainer.val_check_interval=1000", "val_check_interval"),
+        (
+            "+callbacks.x={_target_:pytorch_lightning.callbacks.EarlyStopping,monitor:loss}",
+            "dev_loss",
+        ),
         ("+callbacks.mine._target_=nowhere.Callback", "nowhere"),
         ("+callbacks.mine._target_=pathlib.Path", "not a Lightning Callback"),
     ],
