@@ -25,7 +25,8 @@ def summary(metrics: Plain, predictions: DataFrame) -> str:
     test, dev = metrics["test"], metrics.get("dev", {})
     labels = dict(LABELS)
     for group, label in (("cognate", "likely cognates"), ("non_cognate", "others")):
-        labels[f"{group}_edit_distance"] = f"edit distance, {test.get(f'{group}_count')} {label}"
+        if count := test.get(f"{group}_count"):
+            labels[f"{group}_edit_distance"] = f"edit distance, {count} {label}"
     names = [name for name in labels if name in (test if test["count"] else dev)]
     columns = {
         f"{test['count']} test items": [labels[name] for name in names],
