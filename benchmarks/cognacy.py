@@ -10,15 +10,16 @@ from measuring import column_means, option_parser, print_header, print_row, read
 from peer_lexstat import lexstat_judgements
 from rapidfuzz.distance import Levenshtein
 
-from seq2seq.evaluation.cognacy import LIKELY_COGNATE, Cognacy, Pair
+from seq2seq.evaluation.cognacy import LIKELY_COGNATE, Cognacy
 from seq2seq.evaluation.correspondences import find_laws
 from seq2seq.model.laws.predictor import SoundLaws
+from seq2seq.model.laws.words import WordPair
 
 PAIRS = ["deu-nld", "spa-por", "spa-ita", "ces-slk", "rus-ukr", "fin-ekk", "swe-dan", "tur-azj"]
 UNRELATED = ["spa-evn", "ces-kal", "tel-swe", "heb-udm", "abk-kaz"]  # none is fitted on
 
 
-def called_cognate(pairs: list[Pair]) -> list[bool]:
+def called_cognate(pairs: list[WordPair]) -> list[bool]:
     return [chance >= LIKELY_COGNATE for chance in Cognacy.learn(pairs).of_training]
 
 
@@ -43,7 +44,7 @@ def measure_cognacy(data: Path, half: str) -> None:
         print_row(name, fmean(called_cognate(northeuralex_pairs(data, *name.split("-")))))
 
 
-def read_pairs(path: Path) -> list[Pair]:
+def read_pairs(path: Path) -> list[WordPair]:
     return [(tuple(source.split()), tuple(target.split())) for source, target in read_rows(path)]
 
 

@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from seq2seq.data.examples import Word
 from seq2seq.evaluation import cognacy
-from seq2seq.evaluation.cognacy import CLASSES, FADE, Cognacy, Side
+from seq2seq.evaluation.cognacy import CLASSES, FADE, Cognacy, PaddedWords
 
 START = {
     **{"same_unknown": 1.0, "regularity": 0.7, "smoothing": 4.0},
@@ -58,7 +58,7 @@ def odds_and_slopes(pairs: list, fold: int, weights: dict) -> tuple[np.ndarray, 
     """A fold's log odds by a judge of the other folds, and how they move with each weight."""
     judge = Cognacy.learn([pair for n, pair in enumerate(pairs) if n % FOLDS != fold], weights)
     sources, targets = zip(*pairs[fold::FOLDS], strict=True)
-    source, target = Side(sources, judge.sources), Side(targets, judge.targets)
+    source, target = PaddedWords(sources, judge.sources), PaddedWords(targets, judge.targets)
     odds, links = judge.weigh(source, target)
     nudged = (replace(judge, weights=weights | {name: weights[name] + 1e-4}) for name in START)
     scalars = [(each.weigh(source, target)[0] - odds) / 1e-4 for each in nudged]

@@ -10,6 +10,7 @@ takes any likeness that helps to predict, such as a shared ending, for kinship.
 """
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,8 +22,7 @@ from scipy.special import expit, logit
 
 from seq2seq.data.examples import Word
 from seq2seq.data.phonetics import classes
-
-Pair = tuple[Word, Word]
+from seq2seq.model.laws.words import WordPair
 
 LIKELY_COGNATE = 0.5
 ROUNDS = 4
@@ -34,9 +34,13 @@ FADE = np.exp(-0.05 * PLACES)
 # Fitted to experts' judgements by benchmarks/fit_cognacy.py.
 WEIGHTS = json.loads(Path(__file__).with_name("cognacy.json").read_bytes())
 CLASSES = list(WEIGHTS["likeness"])  # natural classes, and "any"
+# Two changes to the fitted log odds, chosen on the same languages.
+RIVALRY = 0.6  # a word that stands in several pairs is seldom cognate in all of them
+# Between distant relatives many cognates stay just below even odds: a lift, by the list's share.
+SHARES, LIFTS = (0.03, 0.06, 0.12, 0.3), (0, 0.35, 0.35, 0)
 
 
-class Side:
+class PaddedWords:
     """The source or the target words of some pairs, as arrays. Segment 0 pads short words."""
 
     def __init__(self, words: Sequence[Word], known: Sequence[str] = ("",)) -> None:
@@ -66,7 +70,7 @@ def _memberships(segment: str) -> np.ndarray:
 class Chains:
     """All ways to link the words of each pair. Arrays run over pair, source place, target place."""
 
-    def __init__(self, source: Side, target: Side, weights: dict[str, Any]) -> None:
+    def __init__(self, source: PaddedWords, target: PaddedWords, weights: dict[str, Any]) -> None:
         self.cells = source.symbols[:, :, None] * len(target.segments) + target.symbols[:, None]
         likeness = source.classes @ np.array([*weights["likeness"].values()]) @ target.classes.T
         same = np.array(source.segments)[:, None] == target.segments
@@ -117,12 +121,12 @@ class Cognacy:
     of_training: list[float]  # each pair's chance of cognacy, going by the other pairs
 
     @classmethod
-    def learn(cls, pairs: Sequence[Pair], weights: dict[str, Any] = WEIGHTS) -> Self:
+    def learn(cls, pairs: Sequence[WordPair], weights: dict[str, Any] = WEIGHTS) -> Self:
         real = list(dict.fromkeys(pairs)) or [((), ())]
         count = len(real)
         draws = np.random.default_rng(0).integers(count, size=(MISMATCHES, 2))
         both = real + [(real[first][0], real[second][1]) for first, second in draws]
-        source, target = (Side([pair[side] for pair in both]) for side in (0, 1))
+        source, target = (PaddedWords([pair[side] for pair in both]) for side in (0, 1))
         chains, prior = Chains(source, target, weights), weights["smoothing"]
         height, width = len(source.segments), len(target.segments)
         frequencies = np.bincount(target.symbols[:count].ravel()) + 0.1
@@ -138,24 +142,26 @@ class Cognacy:
             evidence, links = chains.weigh(regularity)
             alike, by_chance = expit(evidence[:count]).mean(), expit(evidence[count:]).mean()
             share = (count * max(alike - by_chance, 0) / (1.01 - by_chance) + 2) / (count + 4)
-            chances = expit(evidence + weights["share"] * logit(share))
-            links *= (chances * votes)[:, None, None]
+            odds = evidence + weights["share"] * logit(share)
+            links *= (expit(odds) * votes)[:, None, None]
             by_cell, by_row = links * rarity, links.sum(2)
             surplus = np.bincount(chains.cells.ravel(), by_cell.ravel(), height * width)
             linked = np.bincount(source.symbols.ravel(), by_row.ravel(), height)
             regularity = surplus[chains.cells] - _pooled(by_cell, family_cells) + prior
             regularity /= (linked[source.symbols] - _pooled(by_row, family_rows) + prior)[..., None]
-        by_pair = dict(zip(real, chances.tolist(), strict=False))
+        odds = odds[:count] + np.interp(share, SHARES, LIFTS) - RIVALRY * np.log(_rivals(real))
+        by_pair = dict(zip(real, expit(odds).tolist(), strict=True))
         learned = source.segments, target.segments, surplus.reshape(height, width), linked, share
         return cls(*learned, weights, [by_pair[pair] for pair in pairs])
 
-    def __call__(self, pairs: Sequence[Pair]) -> list[float]:
+    def __call__(self, pairs: Sequence[WordPair]) -> list[float]:
         """The chance of cognacy of pairs that the judge did not learn from."""
-        source = Side([word for word, _ in pairs], self.sources)
-        target = Side([word for _, word in pairs], self.targets)
-        return expit(self.weigh(source, target)[0]).tolist()
+        source = PaddedWords([word for word, _ in pairs], self.sources)
+        target = PaddedWords([word for _, word in pairs], self.targets)
+        odds, _ = self.weigh(source, target)
+        return expit(odds + np.interp(self.share, SHARES, LIFTS)).tolist()
 
-    def weigh(self, source: Side, target: Side) -> tuple[np.ndarray, np.ndarray]:
+    def weigh(self, source: PaddedWords, target: PaddedWords) -> tuple[np.ndarray, np.ndarray]:
         """The log odds of such pairs, and the chances of their links."""
         rows = (0, len(source.segments) - len(self.sources))
         columns = (0, len(target.segments) - len(self.targets))
@@ -164,6 +170,12 @@ class Cognacy:
         chains = Chains(source, target, self.weights)
         evidence, links = chains.weigh(regularity.take(chains.cells))
         return evidence + self.weights["share"] * logit(self.share), links
+
+
+def _rivals(pairs: list[WordPair]) -> list[int]:
+    """For each pair, the pairs with its source times the pairs with its target."""
+    sources, targets = (Counter(pair[side] for pair in pairs) for side in (0, 1))
+    return [sources[source] * targets[target] for source, target in pairs]
 
 
 def _numbered(keys: np.ndarray) -> np.ndarray:

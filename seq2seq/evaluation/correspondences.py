@@ -13,10 +13,10 @@ import numpy as np
 from scipy.special import bdtrc, rel_entr
 
 from seq2seq.data.examples import Word
-from seq2seq.evaluation.cognacy import LIKELY_COGNATE, Pair
+from seq2seq.evaluation.cognacy import LIKELY_COGNATE
 from seq2seq.evaluation.notation import EDGE, ITSELF, KIND, VIEWS, Law, Laws, names
-from seq2seq.model.laws.aligner import AlignedPair, align
-from seq2seq.model.laws.words import END, MARKS, START, Words, inventory
+from seq2seq.model.laws.aligner import align
+from seq2seq.model.laws.words import END, MARKS, START, FlatWords, WordPair, inventory
 
 OUTCOMES = 8  # the commonest of a segment, which may get rules
 MAX_CONDITIONS = 12  # for one segment
@@ -24,11 +24,13 @@ MIN_COGNATES = 0.04  # as a share of the pairs; unrelated languages seem to have
 CHANCE = 0.01  # the significance level of a rule without a condition
 SPORADIC_CHANCE, SPORADIC_SUPPORT = 1e-4, 6  # for a second outcome that no condition explains
 MIN_SUPPORT = 3  # occurrences that a condition must put right
+STRETCH = 5  # occurrences count as one if that many segments around them are the same
 MIN_RATIO = 0.4  # of those to the ones that it puts wrong: loans hide many a law
 # Evidence is a log likelihood ratio, less the cost of a condition's detail and of its rivals.
-MIN_EVIDENCE, LONE_EVIDENCE = 1.5, 5.5  # that a rule needs among many, and alone
+MIN_EVIDENCE, LONE_EVIDENCE = 0.5, 4.5  # that a rule needs among many, and alone
 MINORITY_COST = 3.0  # of a rule that puts no more right than wrong
-BETWEEN_VOWELS = 4.0  # the head start of the condition that sound changes have most often
+BETWEEN_VOWELS = 8.0  # the head start of the condition that sound changes have most often
+MIN_LOG_RATIO = 3.0  # or the head start alone would be evidence
 
 # A condition's shape is the views that it takes of the neighbours to the left and to the right.
 _SIDES = [(), *product(range(VIEWS)), *product((KIND, ITSELF), repeat=2), (KIND,) * 3, (KIND,) * 4]
@@ -41,41 +43,44 @@ _COSTS = {
 SHAPES, SHAPE_COSTS = list(_COSTS), np.array([*_COSTS.values()])
 
 
-class Candidate(NamedTuple):
+class Proposal(NamedTuple):
     """A rule for one source segment, by the numbers of its condition and its outcome."""
 
     condition: int
     outcome: int
-    fits: np.ndarray  # for each occurrence
     evidence: float
 
 
-def find_laws(
-    pairs: Sequence[Pair], cognacy: Sequence[float], aligned: Sequence[AlignedPair] | None = None
-) -> Laws:
-    """The laws of the likely cognates. `aligned` saves time if `align(pairs)` is at hand."""
+def find_laws(pairs: Sequence[WordPair], cognacy: Sequence[float]) -> Laws:
+    """The laws of the likely cognates."""
     surest = sorted(range(len(pairs)), key=lambda index: -cognacy[index])  # to be the examples
-    cognates = {pairs[index]: index for index in surest if cognacy[index] >= LIKELY_COGNATE}
+    cognates = list(dict.fromkeys(pairs[n] for n in surest if cognacy[n] >= LIKELY_COGNATE))
     if len(cognates) <= MIN_COGNATES * len(set(pairs)):
-        return Laws([])
-    aligned = [aligned[index] for index in cognates.values()] if aligned else align([*cognates])
-    slots = Slots([*cognates], [chunk for pair in aligned for chunk in pair.chunks])
+        return Laws([], [])
+    slots = Slots(cognates)
     symbols = Counter(slots.words.symbols.tolist()).most_common()
     sounds = [Occurrences(slots, symbol) for symbol, _ in symbols]
     # Benjamini and Hochberg's bar, which keeps the share of chance finds small.
-    evidence = -np.sort([-each.evidence for sound in sounds for each in sound.candidates])
+    evidence = -np.sort([-each.evidence for sound in sounds for each in sound.proposals])
     passing = evidence >= LONE_EVIDENCE - np.log1p(np.arange(len(evidence)))
     bar = evidence[passing].min(initial=LONE_EVIDENCE)
-    return Laws([law for sound in sounds for law in sound.laws(bar)])
+    laws = [law for sound in sounds for law in sound.laws(bar)]
+    return Laws(laws, inventory(source for source, _ in pairs))
 
 
 class Slots:
     """Each segment, start and end of the source words, with its surroundings and its outcome."""
 
-    def __init__(self, pairs: list[Pair], outcomes: list[Word]) -> None:
+    def __init__(self, pairs: list[WordPair]) -> None:
+        outcomes = [chunk for pair in align(pairs) for chunk in pair.chunks]
         self.pairs, self.outcomes, self.frequencies = pairs, outcomes, Counter(outcomes)
         sources = [source for source, _ in pairs]
-        self.words = words = Words(sources, inventory(sources))
+        self.words = words = FlatWords(sources, inventory(sources))
+        # Derived words and synonyms repeat a root, which is evidence only once.
+        stretches = (_stretch(word, n) for word in sources for n in range(-1, len(word) + 1))
+        firsts: dict[tuple[tuple[Word, int], Word], int] = {}
+        keys = enumerate(zip(stretches, outcomes, strict=True))
+        self.is_evidence = np.array([firsts.setdefault(key, slot) == slot for slot, key in keys])
         self.segments = [""] * len(MARKS) + inventory(sources)
         self.names, numbers = np.unique([*map(names, self.segments)], return_inverse=True)
         places = np.arange(len(outcomes)) + np.arange(-2, 5)[:, None]
@@ -100,6 +105,12 @@ class Slots:
         return spelled[: len(left)], spelled[len(left) :]
 
 
+def _stretch(word: Word, place: int) -> tuple[Word, int]:
+    """The segments that are nearest to a place, and where among them it is."""
+    start = max(min(place - STRETCH // 2, len(word) - STRETCH), 0)
+    return word[start : start + STRETCH], place - start
+
+
 class Occurrences:
     """The slots of one source segment, or those of the words' starts or ends."""
 
@@ -115,13 +126,17 @@ class Occurrences:
         self.targets = list(dict.fromkeys([first, *counts]))
         numbers = {target: number for number, target in enumerate(self.targets)}
         self.found = np.array([numbers.get(outcome, OUTCOMES) for outcome in outcomes])
-        self.owners = slots.words.owners[places]
-        self.candidates = list(_search(slots.conditions[places], self.found, slots.between_vowels))
+        self.owners, self.conditions = slots.words.owners[places], slots.conditions[places]
+        telling = slots.is_evidence[places]
+        self.proposals = list(
+            _search(self.conditions[telling], self.found[telling], slots.between_vowels)
+        )
 
     def laws(self, bar: float) -> Iterator[Law]:
         """The rules with that much evidence, each with the occurrences that it decides."""
         undecided = np.ones(len(self.found), bool)
-        for condition, outcome, fits, evidence in reversed(self.candidates):
+        for condition, outcome, evidence in reversed(self.proposals):
+            fits = self.conditions[:, condition % len(SHAPES)] == condition
             if evidence >= bar and (self.found[undecided & fits] == outcome).sum() >= MIN_SUPPORT:
                 yield self._law(outcome, undecided & fits, *self.slots.spell(condition))
                 undecided &= ~fits
@@ -146,7 +161,7 @@ class Occurrences:
         return Law(self.source, self.targets[outcome], before, after, examples, exceptions)
 
 
-def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterator[Candidate]:
+def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterator[Proposal]:
     """Rules that each improve on outcome 0 and the rules before, with ever less evidence."""
     if np.bincount(found, minlength=OUTCOMES)[1:OUTCOMES].max() < MIN_SUPPORT:
         return
@@ -171,16 +186,15 @@ def _search(conditions: np.ndarray, found: np.ndarray, favourite: int) -> Iterat
         seen, expected = counts[rows, columns], (decided * rates.T[columns]).sum(1)
         ratio = rel_entr(seen, expected) + rel_entr(totals[rows] - seen, totals[rows] - expected)
         ratio /= 1 - totals[rows] / (len(found) + 1)  # the outcome is rarer elsewhere, too
-        evidence = ratio * (seen > expected) - costs[rows]
-        evidence -= (
-            MINORITY_COST * (mended <= spoiled)[rows, columns] * (distinct[rows] != favourite)
-        )
+        is_minority = (mended <= spoiled)[rows, columns] & (distinct[rows] != favourite)
+        evidence = ratio - costs[rows] - MINORITY_COST * is_minority
+        evidence[(seen <= expected) | (ratio < MIN_LOG_RATIO)] = 0
         if evidence.max(initial=0) < MIN_EVIDENCE:
             return
         row, outcome = rows[evidence.argmax()], columns[evidence.argmax()]
-        fits, weakest = met[:, shapes[row]] == row, min(weakest, evidence.max())
-        yield Candidate(distinct[row], outcome, fits, weakest)
-        deciding[fits], usable[row] = len(outcomes), False
+        weakest = min(weakest, evidence.max())
+        yield Proposal(distinct[row], outcome, weakest)
+        deciding[met[:, shapes[row]] == row], usable[row] = len(outcomes), False
         outcomes.append(outcome)
 
 

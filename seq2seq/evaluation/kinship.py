@@ -14,7 +14,7 @@ from seq2seq.evaluation.answers import ScoredAnswer
 from seq2seq.evaluation.cognacy import Cognacy
 from seq2seq.evaluation.correspondences import find_laws
 from seq2seq.evaluation.metrics import languages_to_copy, match
-from seq2seq.model.laws.words import Words, bigram_counts, blind_log_probabilities, inventory
+from seq2seq.model.laws.words import FlatWords, bigram_counts, blind_log_probabilities, inventory
 
 Languages = tuple[str, str]  # a source and a target
 RULES_DECODING = DecodingSettings(beam_width=8, rerank=False, length_penalty=0)
@@ -87,7 +87,7 @@ class Kinship:
         language = answers[0].example.language
         known = [y for each in self.corpus.train if each.language == language for y in each.targets]
         segments = inventory(known)
-        golds = Words([each.prediction.gold for each in answers], segments)
-        scores = blind_log_probabilities(golds, bigram_counts(Words(known, segments)))
+        golds = FlatWords([each.prediction.gold for each in answers], segments)
+        scores = blind_log_probabilities(golds, bigram_counts(FlatWords(known, segments)))
         for answer, score in zip(answers, scores.tolist(), strict=True):
             answer.log_probabilities["blind_bits_per_segment"] = score

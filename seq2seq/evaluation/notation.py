@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from seq2seq.data.examples import Word
 from seq2seq.data.phonetics import classes
-from seq2seq.evaluation.cognacy import Pair
+from seq2seq.model.laws.words import WordPair
 
 NOTHING, EDGE = "∅", "#"
 EXAMPLES = 3  # words shown for a rule, and for its exceptions
@@ -38,8 +38,8 @@ class Law(NamedTuple):
     target: Word
     before: tuple[str, ...]
     after: tuple[str, ...]
-    examples: list[Pair]  # a pair for each occurrence
-    exceptions: list[Pair]
+    examples: list[WordPair]  # a pair for each occurrence
+    exceptions: list[WordPair]
     is_sporadic: bool = False
 
     def fits(self, left: Word, right: Word) -> bool:
@@ -86,7 +86,12 @@ def _in_words(name: str) -> str:
 class Laws:
     """The rules of one language pair. The first that fits a segment of the source word decides."""
 
-    def __init__(self, laws: Sequence[Law]) -> None:
+    def __init__(self, laws: Sequence[Law], segments: Sequence[str]) -> None:
+        """`segments` are those of the source language."""
+        self.members: dict[str, list[str]] = {}  # of each class
+        for itself, *others in map(names, segments):
+            for name in filter(None, others):
+                self.members.setdefault(name, []).append(itself)
         self.by_source: dict[str, list[Law]] = {}
         for law in laws:
             self.by_source.setdefault(law.source, []).append(law)
@@ -106,7 +111,7 @@ class Laws:
     ) -> Iterator[dict[str, Any]]:
         """The rows of correspondences.tsv, in order. `source` and `target` spell the examples."""
 
-        def shown(pairs: list[Pair]) -> str:
+        def shown(pairs: list[WordPair]) -> str:
             first = list(dict.fromkeys(pairs[: 4 * EXAMPLES]))[:EXAMPLES]
             return "; ".join(f"{source(one)} → {target(other)}" for one, other in first)
 
@@ -122,4 +127,9 @@ class Laws:
                     "out_of": len(law.examples) + len(law.exceptions),
                     "examples": shown(law.examples),
                     "exceptions": shown(law.exceptions),
+                    "classes": "; ".join(
+                        f"{name} = {' '.join(self.members[name])}"
+                        for name in dict.fromkeys(law.before + law.after)
+                        if name in self.members
+                    ),
                 }

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from seq2seq.config.keys import Plain
 from seq2seq.evaluation import significance
 from seq2seq.report import answers
 from seq2seq.report.jobs import Jobs
@@ -14,7 +15,6 @@ from seq2seq.report.measures import derive
 
 KEY = ["pair", "setting"]
 MAX_SETTINGS_ALL_AGAINST_ALL = 8  # with more, each is compared with the first alone
-Record = dict[str, Any]
 
 
 class Analysis:
@@ -24,16 +24,16 @@ class Analysis:
         scored = jobs.labels.join(jobs.scores["count"])[jobs.labels.scored.astype(bool)]
         results = _rank(_average(scored, jobs.scores))
         self.settings = _order_settings(results)
-        repeats: dict[tuple[str, str], list[Record]] = {}
+        repeats: dict[tuple[str, str], list[Plain]] = {}
         for job in scored[[*KEY, "folder", "count", "characters"]].to_dict("records"):
             repeats.setdefault((job["pair"], job["setting"]), []).append(job)
-        by_languages: dict[frozenset[str], list[Record]] = {}
+        by_languages: dict[frozenset[str], list[Plain]] = {}
         for result in results[[*KEY, "source", "target", "model", "test_data"]].to_dict("records"):
             languages = frozenset([result["source"], result["target"]])
             by_languages.setdefault(languages, []).append(result)
-        baselines: list[Record] = []
-        comparisons: list[Record] = []
-        directions: list[Record] = []
+        baselines: list[Plain] = []
+        comparisons: list[Plain] = []
+        directions: list[Plain] = []
         for group in by_languages.values():  # only their answers are in memory
             group = [x | {"answers": answers.pool(repeats[x["pair"], x["setting"]])} for x in group]
             baselines += map(_against_baselines, group)
@@ -71,7 +71,7 @@ def _order_settings(results: pd.DataFrame) -> list[str]:
     return list(lead.sum(min_count=1).sort_values(ascending=False, kind="stable").index)
 
 
-def _test(name: str, first: Any, second: Any, weights: np.ndarray) -> Record:
+def _test(name: str, first: Any, second: Any, weights: np.ndarray) -> Plain:
     differences = np.asarray(first) - np.asarray(second)
     if not np.isfinite(differences).all():
         return {}
@@ -79,7 +79,7 @@ def _test(name: str, first: Any, second: Any, weights: np.ndarray) -> Record:
     return {f"{name}_difference": mean, f"{name}_p": p_value}
 
 
-def _against_baselines(result: Record) -> Record:
+def _against_baselines(result: Plain) -> Plain:
     items, row = result["answers"], {key: result[key] for key in KEY}
     if items.empty:
         return row | {"items": np.nan, "low": np.nan, "high": np.nan}
@@ -90,7 +90,7 @@ def _against_baselines(result: Record) -> Record:
     return row | {"items": len(items)}
 
 
-def _compare_settings(group: list[Record]) -> Iterator[Record]:
+def _compare_settings(group: list[Plain]) -> Iterator[Plain]:
     for pair in dict.fromkeys(result["pair"] for result in group):
         results = [result for result in group if result["pair"] == pair]
         duels = list(combinations(results, 2))
@@ -103,8 +103,8 @@ def _compare_settings(group: list[Record]) -> Iterator[Record]:
                 yield row | {"items": len(both)} | _test("distance", *sides, answers.weights(both))
 
 
-def _compare_directions(group: list[Record]) -> Iterator[Record]:
-    seen: dict[str, Record] = {}
+def _compare_directions(group: list[Plain]) -> Iterator[Plain]:
+    seen: dict[str, Plain] = {}
     for back in group:
         forth = seen.setdefault(back["setting"], back)
         if (

@@ -8,6 +8,7 @@ from seq2seq.report.analysis import Analysis
 
 SETTINGS_SHOWN = 4
 PAIRS_NAMED = 6
+MIN_INFORMATION = 0.2  # bits per segment; languages that share only some loans stay below it
 
 
 def findings(analysis: Analysis) -> dict[str, list[str]]:
@@ -29,10 +30,20 @@ def _against_baselines(analysis: Analysis) -> Iterator[str]:
             where = f"{_share(works)}, most on {where}" if len(results) > 1 else where
             others = "" if works.all() else f" Not on {_listed(results.pair[~works])}."
             yield f"{setting} significantly beats copying on {where}.{others}"
+            yield from _hollow_gains(results[works])
         else:
             yield f"{setting} does not significantly beat copying on any pair."
         if len(outcomes := results.rules_outcome[results.rules_p.notna()]):
             yield _duel(setting, "the rules", outcomes)
+
+
+def _hollow_gains(results: pd.DataFrame) -> Iterator[str]:
+    """A model beats copying between unrelated languages too, which must not pass for kinship."""
+    if "information" in results and (hollow := results.information < MIN_INFORMATION).any():
+        yield (
+            f"But on {_listed(results.pair[hollow])} the source tells it next to nothing (under "
+            f"{MIN_INFORMATION} bits a segment), and it gains by writing typical target words."
+        )
 
 
 def _between_settings(analysis: Analysis) -> Iterator[str]:

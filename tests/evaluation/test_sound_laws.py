@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from seq2seq.evaluation.cognacy import Cognacy
 from seq2seq.evaluation.correspondences import find_laws
-from seq2seq.model.laws.aligner import align
 
 FORMS = Path(__file__).parents[3] / "shared/data/northeuralex/northeuralex-0.9-forms.tsv"
 VOWELS, CONSONANTS = "aeiouɔ", "ptkbdmnlrsf"
@@ -73,6 +72,13 @@ def test_a_pair_is_not_believed_for_being_seen_or_repeated(family):
     assert max(Cognacy.learn([odd] * 9 + derived + family).of_training[:15]) < 0.5
 
 
+def test_a_word_with_many_partners_is_less_likely_cognate_with_each(family):
+    pair = (tuple("balesu"), tuple("bonifa"))
+    rivals = [(pair[0], word) for word in words(3, 9)]
+    alone, among = (Cognacy.learn([pair, *more, *family]).of_training[0] for more in ([], rivals))
+    assert among < 0.8 * alone
+
+
 def test_regular_correspondences_count_without_any_likeness():
     cyrillic = str.maketrans(VOWELS + CONSONANTS, "аеиоуъпткбдмнлрсф")
     pairs = [(word, tuple("".join(word).translate(cyrillic))) for word in words(200, 1)]
@@ -105,7 +111,7 @@ def test_a_row_counts_its_words_and_shows_its_exceptions():
 
 def test_an_ending_is_an_insertion():
     pairs = [(word, (*word, "u", "ʃ")) for word in words(200, 1)]
-    laws = find_laws(pairs, [1.0] * 200, align(pairs))
+    laws = find_laws(pairs, [1.0] * 200)
     assert laws.apply(tuple("pata")) == tuple("patauʃ")
 
 
@@ -126,24 +132,40 @@ def test_chance_yields_no_laws(seed):
     assert all(laws.apply(word) == word for word, _ in fickle)
 
 
+def test_one_root_makes_no_law():
+    pairs = [(word, word) for word in words(300, 1)]
+    pairs += [(tuple(f"filo{end}"), tuple(f"fiʎo{end}")) for end in ("sa", "sen", "si", "sur")]
+    assert not changes(find_laws(pairs, [1.0] * len(pairs)))
+
+
+def test_a_condition_that_nearly_always_holds_is_no_condition(family):
+    frames = product("ptk", "aeiou", "ao")
+    pairs = [
+        ((first, left, "ɲ", right), (first, left, "ɲnnjɲ"[index % 5 - index // 5 % 2], right))
+        for index, (first, left, right) in enumerate(frames)
+    ]
+    pairs += [(tuple("ɲal"), tuple("ɲal")), *family[:400]]
+    rows = [row for row in find_laws(pairs, [1.0] * len(pairs)).rows() if row["source"] == "ɲ"]
+    assert rows
+    assert not any("/" in row["rule"] for row in rows)
+
+
+def fits(row, word, place):
+    members = dict(each.split(" = ") for each in row["classes"].split("; ") if each)
+    left, _, right = row["rule"].partition(" / ")[2].partition("_")
+    around = [
+        *zip(left.split()[::-1], [*word[: max(place, 0)][::-1], "#"], strict=False),
+        *zip(right.split(), [*word[place + 1 :], "#"], strict=False),
+    ]
+    return all(each in members.get(name, name).split() for name, each in around)
+
+
 def run_as_listed(rows, word):
-    """What a reader would do who has only the `rule` column."""
-    meanings = {"V": VOWELS, "C": CONSONANTS, "[front]": "ie"}
+    """What a reader would do who has only the rows and the manual."""
     result = []
-    for place, segment in enumerate(word):
-        for row in rows:
-            change, _, where = row["rule"].partition(" / ")
-            source, target = change.split(" > ")
-            left, _, right = where.partition("_")
-            around = [
-                *zip(left.split()[::-1], [*word[:place][::-1], "#"], strict=False),
-                *zip(right.split(), [*word[place + 1 :], "#"], strict=False),
-            ]
-            if source == segment and all(
-                each in meanings.get(name, [name]) for name, each in around
-            ):
-                result += target.replace("∅", "").split()
-                break
+    for place, segment in enumerate(["∅", *word, "∅"], -1):
+        fitting = (row for row in rows if row["source"] == segment and fits(row, word, place))
+        result += next((row["target"] for row in fitting), segment).replace("∅", "").split()
     return tuple(result)
 
 
@@ -200,3 +222,11 @@ def test_german_to_dutch_undoes_the_high_german_consonant_shift():
 
 def test_unrelated_languages_have_almost_no_cognates():
     assert share(Cognacy.learn(real_pairs("spa", "evn")).of_training) < 0.03
+
+
+@pytest.mark.parametrize("languages", [("spa", "ita"), ("fin", "ekk")])
+def test_real_rows_run_as_the_laws_do(languages):
+    pairs = real_pairs(*languages)
+    laws = laws_of(pairs)
+    rows = list(laws.rows())
+    assert all(run_as_listed(rows, word) == laws.apply(word) for word, _ in pairs)

@@ -206,6 +206,17 @@ def test_the_laws_and_how_much_they_explain(tmp_path, make_job, write_laws):
     assert "explain 75% of the edits" in page
 
 
+def test_beating_copying_does_not_pass_for_kinship(tmp_path, make_job):
+    make_job(scores={"bits_per_segment": 2.0, "blind_bits_per_segment": 3.3})
+    strangers = {"bits_per_segment": 3.25, "blind_bits_per_segment": 3.3, "laws_edit_distance": 1}
+    (make_job("kor", "fin", scores=strangers) / "correspondences.tsv").unlink()
+    text = build_report([tmp_path], tmp_path)
+    assert "beats copying on 2 of 2 pairs" in text
+    assert "But on kor → fin the source tells it next to nothing" in text
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert page.count("show no change of a sound") == 1
+
+
 def test_the_best_setting_is_picked_on_dev(tmp_path, make_job):
     make_job(model="baseline", skill=0.9, dev=0.6)
     make_job(model="aligned", skill=0.2, dev=0.5)

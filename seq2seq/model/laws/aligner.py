@@ -23,7 +23,8 @@ from seq2seq.model.laws.words import (
     END,
     MARKS,
     START,
-    Words,
+    FlatWords,
+    WordPair,
     bigram_counts,
     blind_log_probabilities,
     inventory,
@@ -46,15 +47,15 @@ class AlignedPair(NamedTuple):
     related: float  # the chance that the two words are related
 
 
-def align(pairs: Sequence[tuple[Word, Word]], rounds: int = 5) -> list[AlignedPair]:
+def align(pairs: Sequence[WordPair], rounds: int = MIN_ROUNDS) -> list[AlignedPair]:
     """Learn how the two languages correspond, in at most `rounds`, and align each of the pairs."""
     if not pairs:
         return []
     order = sorted(range(len(pairs)), key=lambda index: -len(pairs[index][0]))
     sources, targets = zip(*(pairs[index] for index in order), strict=True)
     source_segments, target_segments = inventory(sources), inventory(targets)
-    source_words = Words(sources, source_segments)
-    lattice = Lattice(source_words, Words(targets, target_segments))
+    source_words = FlatWords(sources, source_segments)
+    lattice = Lattice(source_words, FlatWords(targets, target_segments))
     table, related = lattice.learn(likeness(source_segments, target_segments), rounds)
     cuts = lattice.best_cuts(table).tolist()
     aligned = {
@@ -83,7 +84,7 @@ class Lattice:
     have an i-th slot are a prefix of them, and writing a segment is a shift by one.
     """
 
-    def __init__(self, sources: Words, targets: Words) -> None:
+    def __init__(self, sources: FlatWords, targets: FlatWords) -> None:
         self.sources, self.targets = sources, targets
         cells = targets.symbols != END
         self.symbols, self.owners = targets.symbols[cells], targets.owners[cells]

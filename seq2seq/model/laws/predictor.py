@@ -21,12 +21,13 @@ from seq2seq.data.phonetics import classes
 from seq2seq.errors import InputError
 from seq2seq.model.laws import search
 from seq2seq.model.laws.aligner import align
-from seq2seq.model.laws.regression import TEMPLATES, Weights, contexts, regress
+from seq2seq.model.laws.regression import TEMPLATES, ContextWeights, contexts, regress
 from seq2seq.model.laws.words import (
     MARKS,
     START,
     UNSEEN,
-    Words,
+    FlatWords,
+    WordPair,
     bigram_counts,
     blind_log_probabilities,
     inventory,
@@ -34,12 +35,11 @@ from seq2seq.model.laws.words import (
 )
 
 MAX_SYMBOLS, MAX_CELLS, MAX_GROWTH = 2_000, 40_000_000, 3
-MAX_CHUNK = 4
+MAX_ROUNDS = 20  # of the aligner
+OUTCOMES, MAX_CHUNK = 10, 4  # the chunks that a segment may yield, and their length
 BATCH = 256
 UNRELATED_TRUST = 0.1  # what an unrelated pair counts for in training
 EXAMPLES = 200  # training pairs that are kept, to stand for unrelated targets
-
-Pair = tuple[Word, Word]
 
 
 @dataclass(frozen=True)
@@ -49,45 +49,38 @@ class SoundLaws:
     sources: list[str]
     targets: list[str]
     chunks: list[list[Word]]  # by symbol and outcome
-    examples: list[Pair]
+    examples: list[WordPair]
     templates: list[str]  # kept, so that a saved model outlives a change to them
     share: float  # of related pairs
     related: np.ndarray  # by example
     vowels: np.ndarray  # by symbol
     bias: np.ndarray  # by symbol and outcome
     bigrams: np.ndarray
-    own: Weights
-    shared: Weights
+    own: ContextWeights
+    shared: ContextWeights
 
     @classmethod
-    def fit(
-        cls,
-        pairs: Sequence[Pair],
-        rounds: int = 20,
-        epochs: int = 5,
-        penalty: float = 2.0,
-        outcomes: int = 10,
-    ) -> Self:
-        """Align in at most `rounds`, then learn where a segment has which of its `outcomes`."""
+    def fit(cls, pairs: Sequence[WordPair]) -> Self:
+        """Align the pairs, then learn where a segment has which of its outcomes."""
         sources, targets = (inventory(pair[side] for pair in pairs) for side in (0, 1))
         _check_suited(pairs, max(len(sources), len(targets)))
-        aligned = align(pairs, rounds)
-        words = Words([source for source, _ in pairs], sources)
+        aligned = align(pairs, MAX_ROUNDS)
+        words = FlatWords([source for source, _ in pairs], sources)
         related = np.array([pair.related for pair in aligned])
         trust = (UNRELATED_TRUST + (1 - UNRELATED_TRUST) * related)[words.owners]
         written = chain.from_iterable(pair.chunks for pair in aligned)
         seen = list(zip(words.symbols.tolist(), written, strict=True))
-        chunks, bias = _commonest(seen, trust, sources, set(targets), outcomes)
+        chunks, bias = _commonest(seen, trust, sources, set(targets))
         columns = {(n, each): row.index(each) for n, row in enumerate(chunks) for each in row}
-        truth = np.array([columns.get(each, -1) for each in seen])[:, None] == np.arange(outcomes)
+        truth = np.array([columns.get(each, -1) for each in seen])[:, None] == np.arange(OUTCOMES)
         truth &= np.isfinite(bias)[words.symbols]
         vowels = np.array(["vowel" in classes(each) for each in MARKS + sources])
         kept = truth.any(1)
         keys = [each[:, kept] for each in contexts(words, vowels, TEMPLATES)]
         symbols, truth = words.symbols[kept], (truth * trust[:, None])[kept].astype(np.float32)
         sorts = _sorts(sources, chunks)[symbols]
-        weights = regress(keys, bias[symbols], sorts, truth, penalty, epochs)
-        bigrams = bigram_counts(Words([target for _, target in pairs], targets))
+        weights = regress(keys, bias[symbols], sorts, truth)
+        bigrams = bigram_counts(FlatWords([target for _, target in pairs], targets))
         some = slice(None, None, math.ceil(len(pairs) / EXAMPLES))
         share = float(related.sum() + 1) / (len(pairs) + 2)
         plain = sources, targets, chunks, list(pairs[some]), TEMPLATES, share
@@ -99,7 +92,7 @@ class SoundLaws:
         batches = (words[start : start + BATCH] for start in range(0, len(words), BATCH))
         return [each for batch in batches for each in self._candidates(batch, width)]
 
-    def log_probabilities(self, pairs: Sequence[Pair]) -> list[float]:
+    def log_probabilities(self, pairs: Sequence[WordPair]) -> list[float]:
         """log P(target | source) for each pair, the target's end included."""
         scores = []
         for start in range(0, len(pairs), BATCH):
@@ -122,7 +115,7 @@ class SoundLaws:
         fields = dict(state)
         fields |= np.load(io.BytesIO(fields.pop("arrays").tobytes()))
         for name in ("own", "shared"):
-            fields[name] = Weights(
+            fields[name] = ContextWeights(
                 fields.pop(f"{name}_steps").cumsum(), fields.pop(f"{name}_units")
             )
         return cls(**fields)
@@ -148,7 +141,7 @@ class SoundLaws:
         order, scores = np.argsort(-outcomes.words.sizes[owners]), np.empty(len(owners))
         for batch in np.split(order, range(BATCH, len(order), BATCH)):
             some = [targets[index] for index in batch]
-            words = Words(some, self.targets)
+            words = FlatWords(some, self.targets)
             spelling = np.zeros(len(words.symbols))
             for slot in np.flatnonzero(words.symbols == UNSEEN):
                 segment = some[words.owners[slot]][words.from_start[slot] - 1]
@@ -162,7 +155,7 @@ class SoundLaws:
         return scores.tolist()
 
     def _outcomes(self, sources: Sequence[Word]) -> search.Outcomes:
-        words, segments = Words(sources, self.sources), inventory(sources)
+        words, segments = FlatWords(sources, self.sources), inventory(sources)
         own, shared = contexts(words, self.vowels, self.templates)
         sorts = _sorts(self.sources, self.chunks)[words.symbols]
         by_sort = np.take_along_axis(self.shared.sums(shared), sorts, 1)
@@ -170,7 +163,7 @@ class SoundLaws:
         known = dict(zip(self.sources, self.chunks[len(MARKS) :], strict=True))
         chunks = [known.get(each) or [(each,)] * chances.shape[1] for each in segments]
         return search.Outcomes(
-            Words(sources, segments), self.chunks[: len(MARKS)] + chunks, chances
+            FlatWords(sources, segments), self.chunks[: len(MARKS)] + chunks, chances
         )
 
     def _weights(self, sources: Sequence[Word]) -> np.ndarray:
@@ -192,7 +185,7 @@ class SoundLaws:
         return (self.targets[self.bigrams.sum(0)[len(MARKS) :].argmax()],)
 
 
-def _check_suited(pairs: Sequence[Pair], symbols: int) -> None:
+def _check_suited(pairs: Sequence[WordPair], symbols: int) -> None:
     read, written = (sum(len(pair[side]) for pair in pairs) for side in (0, 1))
     if not read or not written:
         cause = "there are no words to learn from"
@@ -210,9 +203,9 @@ def _check_suited(pairs: Sequence[Pair], symbols: int) -> None:
 
 
 def _commonest(
-    seen: list[tuple[int, Word]], trust: np.ndarray, sources: list[str], known: set[str], size: int
+    seen: list[tuple[int, Word]], trust: np.ndarray, sources: list[str], known: set[str]
 ) -> tuple[list[list[Word]], np.ndarray]:
-    """Each symbol's `size` commonest chunks and their biases, which are -inf where it has fewer.
+    """Each symbol's commonest chunks and their biases, which are -inf where it has fewer.
 
     A loss counts once more than it was seen, and so does a copy if targets have that segment.
     """
@@ -221,12 +214,12 @@ def _commonest(
     counts |= {(n, (each,)): 1 for n, each in enumerate(sources, len(MARKS)) if each in known}
     for each, weight in zip(seen, trust.tolist(), strict=True):
         counts[each] = counts.get(each, 0) + weight
-    bias = np.full((len(chunks), size), -np.inf, np.float32)
+    bias = np.full((len(chunks), OUTCOMES), -np.inf, np.float32)
     for (symbol, chunk), count in sorted(counts.items(), key=lambda each: -each[1]):
-        if len(chunks[symbol]) < size and len(chunk) <= MAX_CHUNK:
+        if len(chunks[symbol]) < OUTCOMES and len(chunk) <= MAX_CHUNK:
             bias[symbol, len(chunks[symbol])] = math.log(count + 0.3) / 2
             chunks[symbol].append(chunk)
-    return [row + [()] * (size - len(row)) for row in chunks], bias
+    return [row + [()] * (OUTCOMES - len(row)) for row in chunks], bias
 
 
 def _sorts(sources: list[str], chunks: list[list[Word]]) -> np.ndarray:

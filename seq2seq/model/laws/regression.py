@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from seq2seq.model.laws.words import Words
+from seq2seq.model.laws.words import FlatWords
 
 # Own, then shared contexts. A number is the segment at that distance; `v` asks if it is a vowel.
 TEMPLATES = [
@@ -21,10 +21,11 @@ TEMPLATES = [
 ]
 SORTS = 4
 UNIT = 1 / 16  # weights are kept as whole multiples of this, so that their sums are exact
-PARTS, RATE, MOMENTUM = 4, 8.0, 0.8
+OWN_PENALTY, SHARED_PENALTY = 2.0, 5.0
+EPOCHS, PARTS, RATE, MOMENTUM = 5, 4, 8.0, 0.8
 
 
-class Weights(NamedTuple):
+class ContextWeights(NamedTuple):
     """What each context adds to the scores."""
 
     contexts: np.ndarray  # their keys, sorted
@@ -36,7 +37,7 @@ class Weights(NamedTuple):
         return self.units.take(rows, 0).sum(0, np.int16) * UNIT
 
 
-def contexts(words: Words, vowels: np.ndarray, templates: list[str]) -> list[np.ndarray]:
+def contexts(words: FlatWords, vowels: np.ndarray, templates: list[str]) -> list[np.ndarray]:
     """For each group of `templates`, the keys of the contexts as an array of (template, slot)."""
     symbols, slots = words.symbols, np.arange(len(words.symbols))
     start, end = slots - words.from_start, slots + words.to_end
@@ -66,13 +67,8 @@ def contexts(words: Words, vowels: np.ndarray, templates: list[str]) -> list[np.
 
 
 def regress(
-    keys: list[np.ndarray],
-    bias: np.ndarray,
-    sorts: np.ndarray,
-    truth: np.ndarray,
-    penalty: float,
-    epochs: int,
-) -> tuple[Weights, Weights]:
+    keys: list[np.ndarray], bias: np.ndarray, sorts: np.ndarray, truth: np.ndarray
+) -> tuple[ContextWeights, ContextWeights]:
     """The own and shared weights that maximise Σ truth log P - penalty |weights|² / 2.
 
     `bias`, `sorts` and `truth` are arrays of (slot, outcome). Each step sees a part of the slots.
@@ -80,10 +76,10 @@ def regress(
     trust = truth.sum(1, keepdims=True)
     parts = [slice(first, None, PARTS) for first in range(PARTS)]
     curvature = trust[:, 0] * sum(map(len, keys)) / RATE
-    own = _Learner(keys[0], parts, curvature, penalty, bias.shape[1])
-    shared = _Learner(keys[1], parts, curvature, 2.5 * penalty, SORTS)
+    own = _Learner(keys[0], parts, curvature, OWN_PENALTY, bias.shape[1])
+    shared = _Learner(keys[1], parts, curvature, SHARED_PENALTY, SORTS)
     cells = [sorts[part] + SORTS * np.arange(len(sorts[part]))[:, None] for part in parts]
-    for _ in range(epochs):
+    for _ in range(EPOCHS):
         for number, (part, cell) in enumerate(zip(parts, cells, strict=True)):
             scores = bias[part] + own.scores(number) + shared.scores(number).take(cell)
             odds = np.exp(np.minimum(scores, 80))
@@ -118,6 +114,6 @@ class _Learner:
         self.velocity += self.rates * gradient
         self.weights += self.velocity
 
-    def rounded(self) -> Weights:
+    def rounded(self) -> ContextWeights:
         units = np.rint(self.weights / UNIT).clip(-127, 127).astype(np.int8)
-        return Weights(self.contexts, np.pad(units, ((0, 1), (0, 0))))
+        return ContextWeights(self.contexts, np.pad(units, ((0, 1), (0, 0))))

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from seq2seq.data.examples import Word
-from seq2seq.model.laws.words import Words
+from seq2seq.model.laws.words import FlatWords
 
 SLIP = 0.05  # the chance that a slot writes any chunk, by the frequency of its segments
 SLIP_LENGTHS = (0.35, 0.5, 0.15)  # the chances that it has 0, 1 and 2 segments
@@ -21,7 +21,7 @@ HOPEFUL = 0.25  # and tried again if it made the word's risk at most this much w
 class Outcomes(NamedTuple):
     """What the slots of some words may yield."""
 
-    words: Words
+    words: FlatWords
     chunks: list[list[Word]]  # by the slot's symbol, and then by outcome
     chances: np.ndarray  # (slot, outcome)
 

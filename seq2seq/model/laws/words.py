@@ -7,6 +7,8 @@ import numpy as np
 
 from seq2seq.data.examples import Word
 
+WordPair = tuple[Word, Word]  # a source and a target
+
 START, END, UNSEEN = range(3)
 MARKS = ["<start>", "<end>", "<unseen>"]  # the segments' numbers follow theirs
 
@@ -15,7 +17,7 @@ def inventory(words: Iterable[Word]) -> list[str]:
     return sorted(set(chain.from_iterable(words)))
 
 
-class Words:
+class FlatWords:
     """Each word as START, its segments' numbers, and END. Each of these is a slot."""
 
     def __init__(self, words: Sequence[Word], segments: Sequence[str]) -> None:
@@ -40,14 +42,14 @@ def normalized(counts: np.ndarray) -> np.ndarray:
     return counts / counts.sum(-1, keepdims=True)
 
 
-def bigram_counts(words: Words) -> np.ndarray:
+def bigram_counts(words: FlatWords) -> np.ndarray:
     pairs = words.symbols[:-1] * words.kinds + words.symbols[1:]
     counts = np.bincount(pairs, minlength=words.kinds**2).reshape(words.kinds, -1)
     counts[END] = 0
     return counts
 
 
-def blind_log_probabilities(words: Words, counts: np.ndarray) -> np.ndarray:
+def blind_log_probabilities(words: FlatWords, counts: np.ndarray) -> np.ndarray:
     """Each word's log probability by bigram `counts`, smoothed towards the segments' shares."""
     shares = normalized(counts.sum(0) + 0.5)
     table = np.log(normalized(counts + 20 * shares))
