@@ -13,6 +13,7 @@ from seq2seq.errors import InputError
 from seq2seq.readers.vectors import read_vectors
 
 WORD_START = "▁"  # SentencePiece's mark on a word's first subword
+MIN_COUNT = 5  # times that training must have seen a subword as a whole word, to be a neighbour
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +38,17 @@ class Embeddings:
         translator = load(path)
         if not isinstance(translator, NetworkTranslator):
             raise InputError(f"{path} holds sound laws, which have no embeddings.")
-        words, matrix = _without_word_endings(*translator.embeddings(side))
+        words, matrix = translator.embeddings(side)
+        if translator.vocabulary.subwords:
+            counts = translator.inventory if side == "source" else translator.target_inventory
+            is_counted = side == "source" or translator.trained_on is not None  # not in format 1
+            rows = {
+                symbol[1:]: row
+                for row, symbol in enumerate(words)
+                if symbol[0] == WORD_START
+                and (not is_counted or counts.get(symbol[1:], 0) >= MIN_COUNT)
+            }
+            words, matrix = list(rows), matrix[list(rows.values())]
         return cls(words, matrix, partial(translator.vector, side=side))
 
     def vector(self, word: str) -> np.ndarray:
@@ -64,16 +75,6 @@ class Embeddings:
         nearest = np.argsort(-cosines, kind="stable")[: count + 1]
         others = [row for row in nearest if self.words[row] != _normalize(word)]
         return [(self.words[row], float(cosines[row])) for row in others[:count]]
-
-
-def _without_word_endings(symbols: list[str], matrix: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Of subwords, only those that begin a word, unmarked. Other symbols stay as they are."""
-    starts = {
-        symbol[1:]: row
-        for row, symbol in enumerate(symbols)
-        if symbol.startswith(WORD_START) and symbol != WORD_START
-    }
-    return (list(starts), matrix[list(starts.values())]) if starts else (symbols, matrix)
 
 
 def _normalize(word: str) -> str:
