@@ -1,6 +1,7 @@
 """The commands, and the one place where errors become messages."""
 
 import argparse
+import atexit
 import functools
 import gc
 import io
@@ -31,6 +32,7 @@ def _command(function: Callable[[list[str]], None]) -> Callable[..., None]:
             sys.stdout.reconfigure(encoding="utf-8")  # IPA, whatever the locale
         threading.excepthook = _unless_disk_error
         gc.set_threshold(100_000)  # or importing torch would set off a thousand collections
+        atexit.register(gc.freeze)  # and ending Python a last, long one
         try:
             function(list(sys.argv[1:] if arguments is None else arguments))
             sys.stdout.flush()
