@@ -6,6 +6,7 @@ of the number of examples. More data gets a larger network that is held back les
 
 import math
 
+from seq2seq.config.data import CognatesData
 from seq2seq.config.keys import Plain
 from seq2seq.config.schema import Settings
 from seq2seq.data.examples import Corpus
@@ -38,13 +39,16 @@ def sized(settings: Settings, corpus: Corpus) -> Plain:
     """A value for each key of `schema.SIZED`."""
     wanted = corpus.wanted(corpus.train)
     columns = len({example.language for example in wanted})
-    is_table = settings.task == "cognates"
+    is_table = isinstance(settings.data, CognatesData)
     (few, many), ends = (TABLE_RANGE, TABLE) if is_table else (WORDS_RANGE, WORDS)
     count = len(wanted) / max(columns, 1) ** 2  # a column's words, times its share of the time
     growth = min(math.log(max(count / few, 1), many / few), 1)
     values: Plain = {key: _between(*pair, growth) for key, pair in ends.items()}
-    values["model.members"] *= 2 if settings.preset == "best" else 1
     sources = {language for example in corpus.train for language in example.sources}
+    if settings.preset == "best":
+        values["model.members"] *= 2
+    elif len(sources) == 1 and corpus.source_unit == corpus.target_unit:
+        values["model.members"] = min(values["model.members"], 2)  # a third gains nothing here
     relatives = not is_table and len(sources) >= MANY_SOURCES
     one_sided = len(wanted) < len(corpus.train)  # a table with gaps in only some columns
     has_precision = "precision" in (settings.trainer.model_extra or {})
