@@ -133,7 +133,7 @@ def plot(results: Results, path: Path) -> None:
         below = system in ("attention", *SWEEPS)  # their neighbours' labels are above
         place = {"xytext": (0, -14 if below else 7), "textcoords": "offset points", "ha": "center"}
         axes.annotate(PEERS.get(system, system), point, color=colour, size=9, **place)
-    axes.margins(0.13)
+    axes.margins(0.16)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.spines[["top", "right"]].set_visible(False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "words"}):

@@ -25,7 +25,7 @@ def table(rows, gaps, *overrides):
 def test_up_to_a_thousand_pairs_get_the_same_small_ensemble():
     settings = words(1000)
     assert settings == words(20) == words(0)
-    assert (settings.model.members, settings.model.hidden_size) == (3, 48)
+    assert (settings.model.members, settings.model.hidden_size) == (2, 48)
     assert (settings.optimizer.name, settings.trainer.bfloat16) == ("adam", False)
     assert words(1000, "preset=best").model.members == 6
 
