@@ -47,7 +47,7 @@ def sized(settings: Settings, corpus: Corpus) -> Plain:
     sources = {language for example in corpus.train for language in example.sources}
     if settings.preset == "best":
         values["model.members"] *= 2
-    elif len(sources) == 1 and corpus.source_unit == corpus.target_unit:
+    elif len(sources) < 2 and corpus.source_unit == corpus.target_unit:
         values["model.members"] = min(values["model.members"], 2)  # a third gains nothing here
     relatives = not is_table and len(sources) >= MANY_SOURCES
     one_sided = len(wanted) < len(corpus.train)  # a table with gaps in only some columns

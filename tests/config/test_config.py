@@ -48,8 +48,8 @@ def test_a_value_can_refer_to_another():
     assert job.settings().data.train == "a-b/wörter.tsv"
 
 
-def test_hydras_own_flags_work(command):
-    assert "recipe/words" in command("train", "--info", "defaults").out
+def test_hydras_own_flags_work(command, script):
+    assert "recipe/words" in script("train", "--info", "defaults").communicate()[0]
     assert "hydra/launcher" in command("train", "--hydra-help").out
     assert "data.path" in command("languages", "--help").out
 
