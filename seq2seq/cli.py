@@ -19,7 +19,7 @@ from omegaconf import DictConfig, OmegaConf
 from seq2seq.config.arguments import for_hydra, hydra_errors
 from seq2seq.config.compose import CONF, VERSION_BASE
 from seq2seq.config.keys import GROUPS, key_of
-from seq2seq.config.request import Request
+from seq2seq.config.request import Request, as_written
 from seq2seq.config.schema import PredictSettings, Settings, check
 from seq2seq.config.section import Section
 from seq2seq.errors import InputError, past_hydra
@@ -93,7 +93,8 @@ def _predict(config: DictConfig) -> None:
         raise InputError("Name the model to predict with: checkpoint=DIR/model.ckpt")
     from seq2seq.predicting import predict_file
 
-    predict_file(settings)
+    typed = map(key_of, as_written(HydraConfig.get().overrides.task))  # decoding=beam suits all
+    predict_file(settings, bool(settings.decoding.rerank) and "decoding.rerank" in typed)
 
 
 @_command
@@ -132,10 +133,11 @@ def embeddings(arguments: list[str]) -> None:
     parser.add_argument("other", metavar="OTHER", nargs="?", help="the word to compare it with")
     parser.add_argument("--side", choices=["source", "target"], default="source")
     parser.add_argument("--count", type=int, default=10, help="how many neighbours")
+    parser.add_argument("--no-contexts", action="store_true", help="the network's weights alone")
     parsed = parser.parse_intermixed_args(arguments)
     from seq2seq.embeddings import Embeddings
 
-    vectors = Embeddings.load(parsed.file, parsed.side)
+    vectors = Embeddings.load(parsed.file, parsed.side, not parsed.no_contexts)
     if parsed.other is not None:
         print(f"{vectors.similarity(parsed.word, parsed.other):.3f}")
     else:

@@ -19,7 +19,7 @@ from seq2seq.writing import replacing
 CHUNK = 4096  # inputs in memory at a time
 
 
-def predict_file(settings: PredictSettings) -> None:
+def predict_file(settings: PredictSettings, must_rerank: bool) -> None:
     """Write TSV rows for each input, in the inputs' order."""
     checkpoint, source, output = (
         Path(name).expanduser() if name else None
@@ -28,6 +28,8 @@ def predict_file(settings: PredictSettings) -> None:
     assert checkpoint
     _check_output(output, {"checkpoint": checkpoint, "input": source})
     model = load(checkpoint, settings.device)
+    if must_rerank:
+        model.check_reranks()
     languages = model.source_languages, model.target_languages
     target_splitter = model.target_splitter if settings.score else None
     examples = read_inputs(source, model.splitter, *languages, settings.encoding, target_splitter)

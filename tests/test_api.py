@@ -1,6 +1,7 @@
 import importlib
 import logging
 import random
+from pathlib import Path
 
 import hydra
 import numpy as np
@@ -61,6 +62,7 @@ def test_several_sources_as_dicts(tiny):
         ([["a", ""], *SOURCES], [["a"], *TARGETS], [], "empty"),
         (SOURCES, TARGETS, ["model=basline"], "baseline"),
         (SOURCES, TARGETS, ["data.test=words.tsv"], "no effect"),
+        (SOURCES, TARGETS, ["experiment=slavic"], "sweep"),
     ],
 )
 def test_bad_training_input(sources, targets, overrides, expected):
@@ -99,7 +101,7 @@ def test_several_sources_with_gaps_and_unseen_segments():
 def test_what_predict_is_given(finished_run):
     model = seq2seq.load(finished_run / "model.ckpt")
     assert seq2seq.predict(model, ["dal"], beam_width=None) == seq2seq.predict(model, ["dal"])
-    for arguments in [("model.ckpt", ["dal"]), (model, None), (model, [5]), (model, [np.nan])]:
+    for arguments in [("model.ckpt", ["dal"]), (model, None), (model, [5])]:
         with pytest.raises(InputError):
             seq2seq.predict(*arguments)
 
@@ -128,3 +130,53 @@ def test_words_are_predicted_on_one_thread(finished_run):
     seq2seq.predict(model, ["dal"])
     assert (set(seen), torch.get_num_threads()) == ({1}, 2)
     torch.set_num_threads(before)
+
+
+def test_a_word_list_is_pivoted_and_fed_to_every_call():
+    forms = seq2seq.read_wordlist(Path(__file__).parents[1] / "data/sample-forms.tsv")
+    table = forms.pivot_table("segments", "concept", "language", aggfunc=list)
+    train, test = table[20:], table[:20].copy()
+    model = seq2seq.train_seq2seq(train.spa, train.ita, ["model=rules"])
+    whole = seq2seq.predict(model, [words[0] for words in test.spa])
+    test.loc[test.index[3], "spa"] = test.loc[test.index[5], "ita"] = np.nan
+    test["predicted"] = seq2seq.predict(model, test[["spa"]])
+    assert list(test.predicted) == [*whole[:3], None, *whole[4:]]
+    assert seq2seq.predict(model, test.spa, top_k=2)[3] == []
+    assert list(np.flatnonzero(np.isnan(seq2seq.score(model, test.spa, test.ita)))) == [3, 5]
+    assert seq2seq.evaluate(test.predicted, test.ita, test.spa).count == 18
+
+
+def test_confidences_are_those_of_the_command(command, finished_run):
+    path = finished_run / "model.ckpt"
+    out = command("predict", f"checkpoint={path}", "confidence=true", "top_k=3", stdin="dal\n").out
+    expected = [float(line.split("\t")[-1]) for line in out.splitlines()[1:]]
+    model = seq2seq.load(path)
+    [ranked] = seq2seq.predict(model, ["dal"], top_k=3, confidence=True)
+    assert [chance for _, _, chance in ranked] == pytest.approx(expected, abs=1e-4)
+    assert [each[:2] for each in ranked] == seq2seq.predict(model, ["dal"], top_k=3)[0]
+    assert seq2seq.predict(model, ["dal"], confidence=True) == [ranked[0][::2]]
+
+
+@pytest.mark.parametrize("is_network", [False, True])
+def test_a_model_lists_its_correspondences(tiny, tmp_path, is_network):
+    model = seq2seq.train_seq2seq(SOURCES, TARGETS, tiny if is_network else ["model=rules"])
+    model.save(tmp_path / "model.ckpt")
+    laws = model.correspondences()
+    assert list(laws.rule[laws.source != laws.target]) == ["d > t"]
+    assert seq2seq.load(tmp_path / "model.ckpt").correspondences().equals(laws)
+
+
+def test_a_runs_checkpoint_has_its_table_of_correspondences(finished_run):
+    laws = seq2seq.load(finished_run / "model.ckpt").correspondences()
+    assert laws.to_csv(sep="\t", index=False) == (finished_run / "correspondences.tsv").read_text()
+    with pytest.raises(InputError, match="earlier release"):
+        seq2seq.load(Path(__file__).parent / "decoding/stored/format-1.ckpt").correspondences()
+
+
+def test_sound_laws_cannot_rerank(command, tmp_path):
+    model = seq2seq.train_seq2seq(SOURCES, TARGETS, ["model=rules"])
+    with pytest.raises(InputError, match="rerank"):
+        seq2seq.predict(model, ["dal"], rerank=True)
+    model.save(tmp_path / "model.ckpt")
+    for setting, status in (("decoding.rerank=true", 1), ("decoding=beam", 0)):
+        assert command("predict", "checkpoint=model.ckpt", setting, stdin="dal\n").status == status

@@ -84,3 +84,22 @@ def test_a_damaged_checkpoint_is_not_read_as_a_vectors_file(tmp_path):
     (tmp_path / "model.ckpt").write_text("cat 1 0\n")
     with pytest.raises(InputError, match="checkpoint"):
         Embeddings.load(tmp_path / "model.ckpt")
+
+
+def test_words_that_are_used_alike_are_near_and_a_rare_one_is_named(command, tmp_path, tiny):
+    animals, colours = ["cat", "dog", "horse"], ["red", "green", "cream"]
+    sentences = [
+        f"The {colour} {animal} {verb}{end}"
+        for animal in animals
+        for colour in colours
+        for verb in ("sleeps", "runs", "eats", "jumps", "waits")
+        for end in (".", " outside.")
+    ] + ["A cap."]
+    settings = [*tiny, "task=en_fr", "trainer.max_epochs=1", "vocabulary.subwords=60"]
+    seq2seq.train_seq2seq(sentences, sentences, settings).save(tmp_path / "model.ckpt")
+    for side, (word, *others) in (("source", animals), ("target", colours)):
+        _, out, err = command("embeddings", "model.ckpt", word, "--count", 2, "--side", side)
+        assert (set(out.split()[::2]), err) == (set(others), "")
+    assert "'cap' rarely or never" in command("embeddings", "model.ckpt", "Cap", "cat").err
+    weights = Embeddings.load(tmp_path / "model.ckpt", contexts=False).vector("cat")
+    assert weights == pytest.approx(seq2seq.load(tmp_path / "model.ckpt").vector("cat"))

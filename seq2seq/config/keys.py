@@ -24,6 +24,14 @@ def key_of(override: str) -> str:
     return override.partition("=")[0].lstrip("+~")
 
 
+def languages_of(config: Plain) -> tuple[list[str], str | None]:
+    """The sources and the target, which win over `pair`. The config need not be valid."""
+    first, _, second = str(config.get("pair") or "").partition("-")
+    source, target = config.get("source") or first, config.get("target") or second
+    sources = source if isinstance(source, list) else filter(None, [source])
+    return list(map(str, sources)), str(target) or None
+
+
 def flatten(config: Mapping[str, Any], prefix: str = "") -> Plain:
     """{"a": {"b": 1}} as {"a.b": 1}."""
     flat: Plain = {}

@@ -1,6 +1,7 @@
 """One job as the user asked for it: what Hydra composed, and which keys the user chose."""
 
 import functools
+import posixpath
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
 from seq2seq.config.effects import check_effects
@@ -35,6 +37,7 @@ class Request:
     chosen: set[str]  # typed, or set by an experiment file
     swept: Collection[str]
     objective: str
+    is_sweep: bool
     mistake: str | None  # in how its files and overrides go together
 
     @classmethod
@@ -68,7 +71,8 @@ class Request:
         for key in plain.keys() - Settings.model_fields.keys():
             if key not in referred and (key in chosen or not plain.get("rerun")):
                 mistake = _idle_key(key)
-        return cls(canonical(plain), overrides, chosen, swept, objective, mistake)
+        is_sweep = hydra.mode == RunMode.MULTIRUN
+        return cls(canonical(plain), overrides, chosen, swept, objective, is_sweep, mistake)
 
     def settings(self) -> Settings:
         """Checked as far as that is possible before the data is read."""
@@ -105,17 +109,27 @@ def _plain(value: Any, resolve: bool) -> Any:
 
 
 def _written(hydra: Any, option: str) -> Plain:
-    """The values in a config file, as text."""
-    for source in hydra.runtime.config_sources:
-        if source.schema == "file" and (path := Path(source.path, f"{option}.yaml")).is_file():
-            return _read(path, path.stat().st_mtime_ns)
-    return {}
+    """The values in a config file and in the experiments that it builds on, as text."""
+    roots = (each.path for each in hydra.runtime.config_sources if each.schema == "file")
+    paths = (Path(root, f"{option.removesuffix('.yaml')}.yaml") for root in roots)
+    if not (path := next(filter(Path.is_file, paths), None)):
+        return {}
+    content = _read(path, path.stat().st_mtime_ns)
+    own = flatten({key: content[key] for key in content if key not in ("defaults", "hydra")})
+    names = [
+        entry.partition("@")[0] for entry in content.get("defaults") or () if isinstance(entry, str)
+    ]
+    values: Plain = {}
+    for name in dict.fromkeys([*names, "_self_"]):
+        base = posixpath.join(posixpath.dirname(option), name).lstrip("/")
+        if name == "_self_" or base.startswith("experiment/"):
+            values |= own if name == "_self_" else _written(hydra, base)
+    return values
 
 
 @functools.lru_cache(maxsize=16)
 def _read(path: Path, modified: int) -> Plain:
-    content = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
-    return flatten({key: content[key] for key in content if key not in ("defaults", "hydra")})
+    return yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
 
 
 def _idle_preset(hydra: Any, experiment: Plain) -> str | None:

@@ -3,6 +3,7 @@
 A key added after a release has a default here, so that the runs stored before it still open.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
@@ -19,7 +20,7 @@ from pydantic import (
 )
 
 from seq2seq.config.data import DATA, Data
-from seq2seq.config.keys import Plain, flatten, updated
+from seq2seq.config.keys import Plain, flatten, languages_of, updated
 from seq2seq.config.section import Section
 from seq2seq.data.limits import MAX_BEAM_WIDTH
 from seq2seq.errors import InputError, unknown
@@ -207,24 +208,19 @@ class Settings(Section):
         return present
 
     @model_validator(mode="after")
-    def _has_something_to_score(self) -> Self:
+    def _keys_agree(self) -> Self:
         if self.trainer.max_epochs == 0 and not self.checkpoint:
             raise InputError("trainer.max_epochs=0 only scores a model: name it as checkpoint=...")
-        self.languages()
+        needs_pair = self.pair is not None and None in (self.source, self.target)
+        if needs_pair and not re.fullmatch("[^-]+-[^-]+", str(self.pair)):
+            raise InputError(
+                f"pair={self.pair} is not two languages joined by one hyphen, as in deu-nld. "
+                "Give names with hyphens as source=... target=..."
+            )
         return self
 
     def languages(self) -> tuple[list[str], str | None]:
-        """The source languages and the target. `source` and `target` win over `pair`."""
-        source, target = self.source, self.target
-        if self.pair is not None and (source is None or target is None):
-            halves = self.pair.split("-")
-            if len(halves) != 2 or not all(halves):
-                raise InputError(
-                    f"pair={self.pair} is not two languages joined by one hyphen, as in deu-nld. "
-                    "Give names with hyphens as source=... target=..."
-                )
-            source, target = source or halves[0], target or halves[1]
-        return [source] if isinstance(source, str) else source or [], target
+        return languages_of(dict(self))
 
 
 class DecodingChanges(Section):

@@ -10,7 +10,7 @@ from seq2seq.config.keys import Plain, with_leaves
 from seq2seq.errors import InputError
 from seq2seq.writing import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def stored(content: Plain) -> Plain:

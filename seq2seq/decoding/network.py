@@ -158,14 +158,22 @@ class NetworkTranslator(Translator):
         ]
         return [self.vocabulary.symbols[row] for row in rows], matrix[rows]
 
+    def vectors(self, texts: Sequence[str], side: str = "source") -> dict[str, np.ndarray]:
+        """The vector of each symbol that has one, or the mean over a word's subwords."""
+        table = dict(zip(*self.embeddings(side), strict=True))
+        splitter = self.splitter if side == "source" else self.target_splitter
+        vectors = {}
+        for text in texts:
+            spelled = text.lower() if splitter.unit == "tokens" else text
+            units = self.vocabulary.units(splitter.known((spelled,)))
+            if units and all(unit in table for unit in units):
+                vectors[text] = np.mean([table[unit] for unit in units], 0)
+        return vectors
+
     def vector(self, text: str, side: str = "source") -> np.ndarray:
-        """The vector of a symbol, or the mean over a word's subwords."""
-        symbols, matrix = self.embeddings(side)
-        spelled = text.lower() if self.source_unit == "tokens" else text
-        units = self.vocabulary.units(self.splitter.known((spelled,)))
-        if not set(units) <= set(symbols):
+        if not (vectors := self.vectors([text], side)):
             raise InputError(f"The model's {side} side has no vector for {text!r}.")
-        return matrix[[symbols.index(unit) for unit in units]].mean(0)
+        return vectors[text]
 
     @torch.inference_mode()
     def _forced(self, examples: Sequence[Example]) -> list[list[np.ndarray]]:

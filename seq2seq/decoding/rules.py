@@ -18,7 +18,7 @@ class RulesTranslator(Translator):
 
     @classmethod
     def learn(cls, corpus: Corpus, decoding: DecodingSettings) -> "RulesTranslator":
-        check_suits(corpus)
+        """From a corpus that has passed `check_suits`."""
         pairs = [(_source(each), target) for each in corpus.train for target in each.targets]
         return cls(laws=SoundLaws.fit(pairs), **cls.basics(corpus, decoding))
 

@@ -4,7 +4,7 @@ import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,8 +17,13 @@ from seq2seq.config.schema import DecodingSettings
 from seq2seq.data.examples import Corpus, Example, Prediction, Word
 from seq2seq.data.units import Splitter
 from seq2seq.decoding.checkpoint import stored, write_checkpoint
+from seq2seq.errors import InputError
 
 MAX_SOURCES_APART = 8  # with more, an example is remembered as a whole and not pair by pair
+LAW_COLUMNS = (
+    *("source", "target", "condition", "rule", "count", "out_of", "examples", "exceptions"),
+    *("classes", "source_language", "target_language"),
+)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -34,6 +39,9 @@ class Translator(ABC):
     trained_on: np.ndarray | None  # a hash of each training pair; None if that is not known
 
     history: list[dict[str, float]] = field(default_factory=list)  # scores after each epoch
+    # The rows of correspondences.tsv, or what finds them once they are needed; None if not known.
+    listed_laws: list[Plain] | Callable[[], list[Plain]] | None = None
+    contexts: dict[str, Plain] = field(default_factory=dict)  # of a side that has sentences
 
     @staticmethod
     def basics(corpus: Corpus, decoding: DecodingSettings) -> Plain:
@@ -105,6 +113,22 @@ class Translator(ABC):
         scores = iter(self.log_probabilities(each_target) if examples else ())
         return [float(np.logaddexp.reduce([next(scores) for _ in it.targets])) for it in examples]
 
+    def correspondences(self) -> Any:
+        """The sound laws of its training words: correspondences.tsv, as a DataFrame."""
+        import pandas as pd
+
+        if (rows := self._law_rows()) is None:
+            raise InputError(
+                "This checkpoint holds no correspondences: it is of an earlier release, of an "
+                "unfinished run, or of one that skipped that table. Read its run's "
+                "correspondences.tsv, or train it again."
+            )
+        return pd.DataFrame(rows, columns=LAW_COLUMNS)
+
+    def check_reranks(self) -> None:
+        if not self.architecture().get("mirror"):
+            raise InputError("rerank has no effect: this model has no right-to-left members.")
+
     def own_scores(self, examples: Sequence[Example]) -> dict[str, float]:
         """Scores that only this kind of model has."""
         return {}
@@ -146,10 +170,16 @@ class Translator(ABC):
     def content(self) -> Plain:
         """What its checkpoint holds."""
         basics = {each.name: getattr(self, each.name) for each in fields(Translator)}
+        basics["listed_laws"] = self._law_rows()
         return stored({"translator": basics, **self.parameters()})
 
     def save(self, path: str | Path) -> None:
         write_checkpoint(Path(path).expanduser(), self.content())
+
+    def _law_rows(self) -> list[Plain] | None:
+        if callable(self.listed_laws):
+            self.listed_laws = self.listed_laws()
+        return self.listed_laws
 
     def _confidence(self, log_probability: float) -> float:
         return math.exp(self.sharpness * log_probability)

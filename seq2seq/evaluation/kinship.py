@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from seq2seq.config.schema import DecodingSettings
 from seq2seq.data.examples import Corpus, Example
-from seq2seq.decoding.rules import RulesTranslator, has_words
+from seq2seq.decoding.rules import RulesTranslator, check_suits, has_words
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.evaluation.answers import ScoredAnswer
@@ -53,6 +53,7 @@ class Kinship:
             self.rules = model
         else:
             with suppress(InputError):  # they do not suit every task
+                check_suits(corpus)
                 self.rules = RulesTranslator.learn(corpus, RULES_DECODING)
 
     def annotate(self, answers: Sequence[ScoredAnswer], model: Translator) -> None:

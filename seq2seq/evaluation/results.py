@@ -37,7 +37,7 @@ def evaluate_run(
         "candidates": _candidate_rows(answers, corpus),
         "languages": ({"language": name} | languages[name] for name in languages),
         "cognates": _cognate_rows(kinship),
-        "correspondences": _law_rows(kinship),
+        "correspondences": law_rows(kinship),
     }
     wanted = {name: list(rows[name]) for name in rows if name not in settings.skip_tables}
     tables = {f"{name}.tsv": _table(wanted[name]) for name in wanted if wanted[name]}
@@ -124,7 +124,7 @@ def _cognate_rows(kinship: Kinship) -> Iterator[Plain]:
             yield _with_info(row, example.info)
 
 
-def _law_rows(kinship: Kinship) -> Iterator[Plain]:
+def law_rows(kinship: Kinship) -> Iterator[Plain]:
     units = kinship.corpus.source_unit, kinship.corpus.target_unit
     for (source, target), relation in kinship.relations.items():
         for row in relation.laws.rows(*(partial(join, unit=unit) for unit in units)):

@@ -15,6 +15,8 @@ from seq2seq.readers.files import Origin, print_notes
 from seq2seq.readers.inputs import name_unknown
 from seq2seq.readers.tables import tidy
 
+SENTENCE_SHARE = 0.4  # of symbols that are a syllable or more; a tone language's rimes stay below
+
 
 def read_training(sources: Any, targets: Any, source_unit: str, target_unit: str) -> list[Example]:
     """An example for each source, or for each of its alternatives. Gaps are skipped."""
@@ -32,7 +34,8 @@ def read_evaluation(predicted: Any, targets: Any, sources: Any) -> tuple[list[Wo
     origin, values = Origin("sources and targets", "item"), _listed(predicted)
     values = [None if _is_list(value) and not len(value) else value for value in values]
     words = [them[0] if them else () for them in _read(origin, values, "segments")]
-    rows, golds = _read_rows(origin, sources, "segments"), _read(origin, targets, "segments", words)
+    unit = _unit_of([word for word, it in zip(words, values, strict=True) if _is_list(it)])
+    rows, golds = _read_rows(origin, sources, unit), _read(origin, targets, unit, words)
     kept = _complete(origin, rows, golds)
     if len(words) != len(golds) or not kept:
         raise InputError(
@@ -40,6 +43,14 @@ def read_evaluation(predicted: Any, targets: Any, sources: Any) -> tuple[list[Wo
             f"got {len(words)} and {len(golds)}."
         )
     return [words[i] for i in kept], [Example(_first(rows[i]), golds[i]) for i in kept]
+
+
+def _unit_of(words: list[Word]) -> str:
+    """What text is cut into, to be compared with these words."""
+    symbols = [symbol for word in words for symbol in word]
+    if " " in symbols:
+        return "characters"
+    return "words" if sum(map(is_run, symbols)) > SENTENCE_SHARE * len(symbols) else "segments"
 
 
 def read_sources(sources: Any, splitter: Splitter, languages: list[str]) -> list[dict[str, Word]]:
@@ -61,7 +72,7 @@ def read_targets(targets: Any, splitter: Splitter) -> list[Words]:
 def _check_typed(origin: Origin, items: Sequence[Sequence[Word]], splitter: Splitter) -> None:
     for number, words in enumerate(items, 1):
         if not words:
-            raise origin.error("it is empty, or marks a gap", number)
+            origin.note("skipped 1 gap", number)
         name_unknown(origin, words, splitter)
     print_notes([origin])
 

@@ -30,6 +30,7 @@ class Provenance(BaseModel):
     data: dict[str, str] = {}
     versions: dict[str, str] = {}
     git_commit: str | None = None
+    code: str | None = None  # the first releases did not record it
 
 
 class Metrics(BaseModel):
@@ -103,6 +104,7 @@ def _read(folder: RunFolder) -> tuple[dict[str, Any], dict[str, Any], dict[str, 
     overrides = (override.lstrip("+~").partition("=") for override in record.overrides)
     gold_file = next(filter(None, map(config.get, ["data.solutions", *naming.FILE_KEYS])), "")
     data = " ".join(record.data.values())
+    code = record.code or record.git_commit or ""
     labels = record.model_dump(include={"source", "target", "names", "swept"}) | {
         "status": status,
         "task": config.get("task"),
@@ -115,7 +117,7 @@ def _read(folder: RunFolder) -> tuple[dict[str, Any], dict[str, Any], dict[str, 
         "typed": {key: value for key, _, value in overrides if not key.startswith("hydra")},
         "data": data,
         "test_data": record.data.get(str(gold_file), data),
-        "release": f"{record.versions.get('seq2seq', '')} {(record.git_commit or '')[:7]}".strip(),
+        "release": f"{record.versions.get('seq2seq', '')} {code[:7]}".strip(),
         "characters": config.get("data.target_unit") == "characters",
         "scored": "edit_distance" in metrics.test,
     }

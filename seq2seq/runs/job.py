@@ -9,13 +9,13 @@ from pathlib import Path
 from seq2seq.config.keys import OWN_FOLDER, Plain, flatten
 from seq2seq.config.request import Request
 from seq2seq.config.schema import TENSORBOARD, Settings
-from seq2seq.data.examples import Corpus
+from seq2seq.data.examples import Corpus, Example
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.readers.tasks import read_corpus
 from seq2seq.runs import provenance
 from seq2seq.runs.folder import RECORDS, RESULTS, RunFolder
-from seq2seq.runs.naming import job_name, languages_of
+from seq2seq.runs.naming import job_name, language_labels
 from seq2seq.training.learning import learn, prepare
 
 
@@ -36,6 +36,7 @@ def run(request: Request, folder: RunFolder, in_sweep: bool = False) -> None:
         asked = request.settings()
         corpus = read_corpus(asked.task, asked.data, *asked.languages())
         settings, start = prepare(request, corpus)
+        dev = _note_seen(start, settings, corpus) if start else corpus.dev
         record = _labels(request, folder, in_sweep) | provenance.collect(settings, corpus)
     except Exception as error:
         if in_sweep and not folder.trained:
@@ -55,18 +56,29 @@ def run(request: Request, folder: RunFolder, in_sweep: bool = False) -> None:
             return
         folder.begin(settings.model_dump(), record)
         try:
-            _train_and_score(folder, settings, corpus, start)
+            _train_and_score(folder, settings, corpus, dev, start)
         except Exception as error:
             folder.fail(error)
             raise
 
 
+def _note_seen(start: Translator, settings: Settings, corpus: Corpus) -> list[Example]:
+    """Note what a checkpoint has seen of the corpus. Only the dev pairs left give honest scores."""
+    name, dev = settings.checkpoint, start.unseen(corpus.dev)
+    if start.trained_on is None:
+        corpus.notes.append(f"{name} does not record its training pairs: they may be test pairs.")
+    elif count := len(corpus.test):
+        seen = count - len(start.unseen(corpus.test))
+        corpus.notes.append(f"{name} was trained on {seen} of the {count} test pairs.")
+    if seen := len(corpus.dev) - len(dev):
+        corpus.notes.append(f"{name} was trained on {seen} of the {len(corpus.dev)} dev pairs.")
+    return dev
+
+
 def _labels(request: Request, folder: RunFolder, in_sweep: bool) -> Plain:
-    source, target = languages_of(request.config)
     return {
         "name": folder.path.name if in_sweep else job_name(request, {}),
-        "source": source,
-        "target": target,
+        **language_labels(request.config),
         "overrides": request.overrides,
         "swept": list(request.swept),
     }
@@ -80,14 +92,23 @@ def _check_inputs_survive(folder: RunFolder, inputs: list[str]) -> None:
 
 
 def _train_and_score(
-    folder: RunFolder, settings: Settings, corpus: Corpus, start: Translator | None
+    folder: RunFolder,
+    settings: Settings,
+    corpus: Corpus,
+    dev: list[Example],
+    start: Translator | None,
 ) -> None:
     from seq2seq.evaluation.results import evaluate_run
 
     began = time.perf_counter()
-    dev = start.unseen(corpus.dev) if start else corpus.dev  # only those give honest scores
     translator = learn(corpus, settings, start, folder)
-    metrics, tables = evaluate_run(translator, replace(corpus, dev=dev), settings)
+    is_new = settings.trainer.max_epochs != 0
+    if not (is_new and settings.trainer.train_on_dev):  # or the baselines learn all of dev, too
+        corpus = replace(corpus, dev=dev)
+    metrics, tables = evaluate_run(translator, corpus, settings)
+    if is_new and "correspondences" not in settings.skip_tables:
+        laws = tables.get("correspondences.tsv")
+        translator.listed_laws = [] if laws is None else laws.to_dict("records")
     folder.claim_results()
     translator.save(folder.checkpoint)
     for name, table in tables.items():
@@ -96,10 +117,8 @@ def _train_and_score(
         if logger["_target_"] == TENSORBOARD:
             from seq2seq.training.board import write_hparams
 
-            labels = dict(
-                zip(("source", "target"), languages_of(settings.model_dump()), strict=True)
-            )
-            write_hparams(_board(folder, logger), settings.model_dump() | labels, metrics)
+            config = settings.model_dump()
+            write_hparams(_board(folder, logger), config | language_labels(config), metrics)
     folder.finish(metrics | {"seconds": round(time.perf_counter() - began, 2)})
 
 

@@ -16,11 +16,12 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import InterpolationResolutionError
 
+from seq2seq.config.keys import languages_of
 from seq2seq.config.request import Request, as_written
 from seq2seq.errors import InputError
 from seq2seq.runs.folder import RunFolder
 from seq2seq.runs.job import check_free
-from seq2seq.runs.naming import identity, job_name, languages_of
+from seq2seq.runs.naming import identity, job_name
 
 SCRATCH = ".sweep"  # in a sweep's folder while it runs: the plan, and each job's outcome
 MAX_NAME_BYTES = 160
@@ -87,8 +88,8 @@ def is_search(hydra: Any) -> bool:
 
 
 def is_to_itself(request: Request) -> bool:
-    source, target = languages_of(request.config)
-    return target is not None and source == target
+    sources, target = languages_of(request.config)
+    return sources == [target]
 
 
 def read_plan(sweep: str) -> Plan:

@@ -31,6 +31,7 @@ def collect(settings: Settings, corpus: Corpus) -> dict[str, Any]:
         "device": _device(settings),
         "versions": _versions(),
         "git_commit": _git_commit(),
+        "code": _code_digest(),
         "platform": platform.platform(),
     }
 
@@ -75,6 +76,13 @@ def _versions() -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):
             versions[name] = metadata.version(DISTRIBUTION if name == "seq2seq" else name)
     return versions
+
+
+@functools.cache
+def _code_digest() -> str:
+    """Of the package's source, which most commits leave alone. config.yaml has what conf/ gave."""
+    sources = sorted(path.read_text("utf-8") for path in Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256("".join(sources).encode()).hexdigest()
 
 
 @functools.cache

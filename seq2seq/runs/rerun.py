@@ -110,5 +110,5 @@ def compare(original: RunFolder, repeat: RunFolder) -> str:
 
 def _conditions(folder: RunFolder) -> Plain:
     record = folder.record()
-    recorded = {key: record.get(key) for key in ("versions", "git_commit", "platform", "device")}
-    return folder.config() | recorded | {"rerun": None}
+    keys = ("versions", "git_commit", "code", "platform", "device")
+    return folder.config() | {key: record.get(key) for key in keys} | {"rerun": None}

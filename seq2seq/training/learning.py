@@ -10,6 +10,7 @@ from seq2seq.config.request import Request
 from seq2seq.config.schema import Settings, auto_keys, check
 from seq2seq.config.sizing import sized
 from seq2seq.data.examples import Corpus
+from seq2seq.data.units import SENTENCE_UNITS
 from seq2seq.decoding.loading import load
 from seq2seq.decoding.rules import RulesTranslator, check_suits
 from seq2seq.decoding.translator import Translator
@@ -51,13 +52,28 @@ def learn(
         from seq2seq.training.fit import fit  # only a network needs torch and Lightning
 
         translator = fit(corpus, settings, start, folder)
+        translator.contexts = _contexts(corpus, start.contexts if start else {})
     if not settings.trainer.train_on_dev:
         translator.calibrate(corpus.wanted(corpus.dev))
     return translator
 
 
+def _contexts(corpus: Corpus, earlier: dict[str, Plain]) -> dict[str, Plain]:
+    """The context vectors of each side. Fine-tuning on fewer words keeps the earlier ones."""
+    from seq2seq.training.contexts import context_vectors
+
+    sources = (word for each in corpus.train for word in each.sources.values())
+    targets = (word for each in corpus.train for word in each.targets)
+    sides = ("source", corpus.source_unit, sources), ("target", corpus.target_unit, targets)
+    found = {side: context_vectors(words) for side, unit, words in sides if unit in SENTENCE_UNITS}
+    return {
+        side: max(new, earlier.get(side, new), key=lambda each: len(each["counts"]))
+        for side, new in found.items()
+    }
+
+
 def _serving(start: Translator, settings: Settings, corpus: Corpus) -> Translator:
-    """The checkpoint's model, if it can read this corpus. Notes what it has seen of it."""
+    """The checkpoint's model, if it can read this corpus."""
     name, trains = settings.checkpoint, settings.trainer.max_epochs != 0
     if (start.source_unit, start.target_unit) != (corpus.source_unit, corpus.target_unit):
         raise InputError(
@@ -73,12 +89,6 @@ def _serving(start: Translator, settings: Settings, corpus: Corpus) -> Translato
     lacking = {*sources} - {*start.source_languages} | {*targets} - {*start.target_languages}
     if lacking and not trains:
         raise InputError(f"{name} was not trained on {', '.join(sorted(lacking))}: fine-tune it.")
-    if start.trained_on is None:
-        corpus.notes.append(f"{name} does not record its training pairs: they may be test pairs.")
-        return start
-    for side, part in (("test", corpus.test), ("dev", corpus.dev)):
-        if (seen := len(part) - len(start.unseen(part))) or (part and side == "test"):
-            corpus.notes.append(f"{name} was trained on {seen} of the {len(part)} {side} pairs.")
     return start
 
 

@@ -149,3 +149,12 @@ def test_a_typed_pair_wins_over_stored_languages(command, tmp_path):
 def test_predict_names_a_setting_that_belongs_to_training(command, override):
     status, _, err = command("predict", "checkpoint=x", override)
     assert (status, override.partition("=")[0] in err, "+" in err) == (1, True, False)
+
+
+def test_an_experiment_answers_for_the_one_that_it_builds_on(command, tmp_path):
+    (tmp_path / "experiment").mkdir()
+    files = {"base": "model: {hidden_size: 8}", "mine": "defaults: [base, _self_]\nseed: 2"}
+    for name, text in files.items():
+        (tmp_path / f"experiment/{name}.yaml").write_text(f"# @package _global_\n{text}\n")
+    status, _, err = command("train", "--config-dir", ".", "experiment=mine", "model=rules")
+    assert (status, "model.hidden_size has no effect" in err) == (1, True)

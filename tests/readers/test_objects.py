@@ -42,6 +42,12 @@ def test_chinese_characters_are_words():
     assert found == [{"cmn": ("水",)}, {"cmn": ("火",)}]
 
 
+def test_text_is_cut_as_the_predictions_are():
+    scores = seq2seq.evaluate([["un", "chat", "dort"]], ["un chien dort"], ["a dog sleeps"])
+    assert (scores.edit_distance, scores.copy_edit_distance) == (1, 3)
+    assert seq2seq.evaluate([list("ice cream")], ["ice cream"], ["eis"]).edit_distance == 0
+
+
 def test_a_gap_is_not_scored(capsys):
     scores = seq2seq.evaluate(["ka", "ku", []], pd.Series(["ka", None, "ti"]), ["ka"] * 3)
     assert (scores.count, scores.edit_distance) == (2, 1)
@@ -54,7 +60,6 @@ def test_a_gap_is_not_scored(capsys):
         (["h", "ʊ", "n", "t"], "list of words"),
         (["h", "aɪ", "ts"], "list of words"),
         ("ka", "list of words"),
-        (["ka", "?"], "item 2"),
     ],
 )
 def test_what_is_no_list_of_words_is_refused(sources, message):

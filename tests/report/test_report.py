@@ -241,6 +241,7 @@ def test_without_common_dev_words_nothing_is_best(tmp_path, make_job, other):
     [
         ({"seed": 2, "record": {"data": {"train.tsv": "b"}}}, "data"),
         ({"seed": 2, "record": {"versions": {"seq2seq": "9"}}}, "release"),
+        ({"seed": 2, "record": {"code": "other"}}, "release"),
         ({"config": {"rerun": "elsewhere"}}, "duplicate"),
         ({}, "duplicate"),
     ],
@@ -337,6 +338,14 @@ def test_a_large_matrix_puts_families_together(tmp_path, make_job, scores):
     assert sorted(labels) == sorted(languages * 2)
     assert len({int(label[1:]) % 2 for label in labels[:11]}) == 1
     assert ("Information, bits" in texts(tmp_path / "heatmap.svg")) == bool(scores)
+
+
+def test_a_commit_that_changed_no_code_is_no_other_release(tmp_path, make_job, finished_run):
+    code = json.loads((finished_run / "run.json").read_text())["code"]
+    for seed in (1, 2):
+        make_job(seed=seed, record={"code": code, "git_commit": str(seed)})
+    build_report([tmp_path], tmp_path)
+    assert [row["Runs"] for row in read_table(tmp_path)] == ["2"]
 
 
 @pytest.mark.parametrize("earlier", ["none", "own", "first release"])

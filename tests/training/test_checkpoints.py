@@ -83,3 +83,11 @@ def test_what_a_checkpoint_cannot_obey_is_refused(
     job = ["task=pairs", f"data.train={pairs_file}", f"checkpoint={finished_run}/model.ckpt"]
     status, _, err = command("train", *job, *overrides.split())
     assert (status, expected in err) == (1, True)
+
+
+def test_the_baselines_learn_the_dev_words_that_the_model_does(command, small_job, tmp_path):
+    job = [*small_job, "trainer.train_on_dev=true"]
+    command("train", *job, "hydra.run.dir=a")
+    command("train", *job, "checkpoint=a/model.ckpt", "hydra.run.dir=b")
+    for name in ("cognates.tsv", "correspondences.tsv"):
+        assert (tmp_path / "b" / name).read_text() == (tmp_path / "a" / name).read_text()
