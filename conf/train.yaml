@@ -19,7 +19,7 @@ seed: 1  # of the model; the split has data.split_seed
 checkpoint: null  # a model.ckpt to go on from; with trainer.max_epochs=0, to score
 rerun: null  # a run's folder: do that experiment again
 objective: edit_distance  # the dev score by which a sweeper such as Optuna searches
-skip_tables: []  # to save disk space: any of candidates, cognates, correspondences
+skip_tables: []  # to save disk space: any of candidates, cognates, correspondences, misfits
 
 hydra:
   run:

@@ -181,7 +181,7 @@ class Settings(Section):
             }
         }
     )
-    skip_tables: list[Literal["candidates", "cognates", "correspondences"]] = Field([])
+    skip_tables: list[Literal["candidates", "cognates", "correspondences", "misfits"]] = Field([])
 
     @field_validator("data", mode="before")
     @classmethod

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from seq2seq.data.examples import Corpus, Example, Word
+from seq2seq.data.examples import Corpus, Example, Word, source_languages
 from seq2seq.errors import InputError
 
 FOLDS = 5
@@ -59,7 +59,7 @@ def merge_synonyms(examples: Iterable[Example]) -> list[Example]:
 
 def drop_untrained(corpus: Corpus, languages: Iterable[str]) -> None:
     """Leave out of dev and test those of these source languages that training lacks."""
-    sources = {language for example in corpus.train for language in example.sources}
+    sources = set(source_languages(corpus.train))
     targets = {example.language for example in corpus.train}
     untrained = set(languages) - sources
     if untrained and corpus.train:

@@ -9,7 +9,7 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from seq2seq.data.examples import Example, Word
+from seq2seq.data.examples import Example, Word, source_languages, source_words
 from seq2seq.errors import InputError
 
 PAD, EOS, UNKNOWN = 0, 1, 2
@@ -28,7 +28,7 @@ class Vocabulary:
     def learn(
         cls, examples: Sequence[Example], subwords: int, min_count: int, copy_sources: bool
     ) -> "Vocabulary":
-        sources = [word for example in examples for word in example.sources.values()]
+        sources = source_words(examples)
         targets = [word for example in examples for word in example.targets]
         blank = cls(
             [], 0, [], [], learn_subwords(sources + targets, subwords) if subwords else None
@@ -38,19 +38,19 @@ class Vocabulary:
         return cls(
             symbols,
             len(symbols) if copy_sources else len(outputs),
-            sorted({language for example in examples for language in example.sources}),
+            source_languages(examples),
             sorted({example.language for example in examples}),
             blank.subwords,
         )
 
     def extended(self, examples: Sequence[Example], min_count: int) -> "Vocabulary":
         """With the examples' new symbols and languages behind the others, so that no id changes."""
-        words = [word for each in examples for word in (*each.sources.values(), *each.targets)]
+        words = source_words(examples) + [word for each in examples for word in each.targets]
         symbols = _appended(self.symbols, self._frequent(words, min_count))
         return Vocabulary(
             symbols,
             len(symbols),
-            _appended(self.source_languages, (name for each in examples for name in each.sources)),
+            _appended(self.source_languages, source_languages(examples)),
             _appended(self.target_languages, (each.language for each in examples)),
             self.subwords,
         )

@@ -52,8 +52,8 @@ def check_suits(corpus: Corpus) -> None:
     if not has_words(corpus):
         raise InputError("model=rules learns sound laws: it suits no sentences and no numbers.")
     if (
-        len({(*each.sources, each.language) for each in corpus.train}) > 1
-        or len(corpus.train[0].sources) > 1
+        any(len(each.sources) > 1 for each in corpus.train)
+        or len({(*each.sources, each.language) for each in corpus.train}) > 1
     ):
         raise InputError("model=rules takes one source and one target language. Use model=aligned.")
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,15 @@ import numpy as np
 
 from seq2seq.config.keys import Plain
 from seq2seq.config.schema import DecodingSettings
-from seq2seq.data.examples import Corpus, Example, Prediction, Word
+from seq2seq.data.examples import (
+    Corpus,
+    Example,
+    Prediction,
+    Word,
+    by_row,
+    source_languages,
+    source_words,
+)
 from seq2seq.data.units import Splitter
 from seq2seq.decoding.checkpoint import stored, write_checkpoint
 from seq2seq.errors import InputError
@@ -47,13 +56,12 @@ class Translator(ABC):
     def basics(corpus: Corpus, decoding: DecodingSettings) -> Plain:
         """The fields above, for a model that is to learn this corpus."""
         train = corpus.train
-        sources = (word for each in train for word in each.sources.values())
         return {
-            "source_languages": sorted({name for each in train for name in each.sources}),
+            "source_languages": source_languages(train),
             "target_languages": sorted({each.language for each in train}),
             "source_unit": corpus.source_unit,
             "target_unit": corpus.target_unit,
-            "inventory": dict(Counter(symbol for word in sources for symbol in word)),
+            "inventory": dict(Counter(symbol for word in source_words(train) for symbol in word)),
             "target_inventory": dict(Counter(s for it in train for y in it.targets for s in y)),
             "decoding": decoding.model_dump(),
             "trained_on": np.unique(np.fromiter(_hashes(train), np.int64)),
@@ -186,9 +194,17 @@ class Translator(ABC):
 
 
 def _hashes(examples: Sequence[Example]) -> Iterator[int]:
-    for example in examples:
-        sources = [" ".join(word) for word in example.sources.values()]
-        for source in sources if len(sources) <= MAX_SOURCES_APART else [str(sorted(sources))]:
-            for target in example.targets:
+    for row, group in by_row(examples):
+        texts = {language: " ".join(word) for language, word in row.items()}
+        quoted = [repr(text) for text in sorted(texts.values())]
+        for example in group:
+            if len(example.sources) <= MAX_SOURCES_APART:
+                sources = [texts[language] for language in example.sources]
+            else:  # as Python prints the sorted list, which is what checkpoints hold
+                others = quoted.copy()
+                if len(example.sources) < len(row):
+                    others.remove(repr(texts[example.language]))
+                sources = [f"[{', '.join(others)}]"]
+            for source, target in product(sources, example.targets):
                 digest = hashlib.blake2b(f"{source}\t{' '.join(target)}".encode(), digest_size=7)
                 yield int.from_bytes(digest.digest())

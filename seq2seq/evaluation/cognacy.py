@@ -125,6 +125,8 @@ class Cognacy:
         real = list(dict.fromkeys(pairs)) or [((), ())]
         count = len(real)
         draws = np.random.default_rng(0).integers(count, size=(MISMATCHES, 2))
+        if count**2 < MISMATCHES:  # a table of many languages has a thousand such short lists
+            draws = np.indices((count, count)).reshape(2, -1).T
         both = real + [(real[first][0], real[second][1]) for first, second in draws]
         source, target = (PaddedWords([pair[side] for pair in both]) for side in (0, 1))
         chains, prior = Chains(source, target, weights), weights["smoothing"]
@@ -133,10 +135,10 @@ class Cognacy:
         rarity = (target.lengths[:count].sum() / frequencies)[target.symbols][:, None]
         # Pairs that begin alike may be of one root: they share a vote, and get none of their own.
         beginnings = (*source.symbols.T[:2], *target.symbols.T[:2])
-        families = _numbered(np.ravel_multi_index(beginnings, (height, height, width, width)))
-        votes = np.pad(1 / np.bincount(families[:count])[families[:count]], (0, MISMATCHES))
-        family_rows = _numbered(families[:, None] * height + source.symbols)
-        family_cells = _numbered(family_rows[:, :, None] * width + target.symbols[:, None])
+        families = numbered(np.ravel_multi_index(beginnings, (height, height, width, width)))
+        votes = np.pad(1 / np.bincount(families[:count])[families[:count]], (0, len(draws)))
+        family_rows = numbered(families[:, None] * height + source.symbols)
+        family_cells = numbered(family_rows[:, :, None] * width + target.symbols[:, None])
         regularity = np.ones(1)
         for _ in range(ROUNDS):
             evidence, links = chains.weigh(regularity)
@@ -147,8 +149,8 @@ class Cognacy:
             by_cell, by_row = links * rarity, links.sum(2)
             surplus = np.bincount(chains.cells.ravel(), by_cell.ravel(), height * width)
             linked = np.bincount(source.symbols.ravel(), by_row.ravel(), height)
-            regularity = surplus[chains.cells] - _pooled(by_cell, family_cells) + prior
-            regularity /= (linked[source.symbols] - _pooled(by_row, family_rows) + prior)[..., None]
+            regularity = surplus[chains.cells] - pooled(by_cell, family_cells) + prior
+            regularity /= (linked[source.symbols] - pooled(by_row, family_rows) + prior)[..., None]
         odds = odds[:count] + np.interp(share, SHARES, LIFTS) - RIVALRY * np.log(_rivals(real))
         by_pair = dict(zip(real, expit(odds).tolist(), strict=True))
         learned = source.segments, target.segments, surplus.reshape(height, width), linked, share
@@ -178,10 +180,10 @@ def _rivals(pairs: list[WordPair]) -> list[int]:
     return [sources[source] * targets[target] for source, target in pairs]
 
 
-def _numbered(keys: np.ndarray) -> np.ndarray:
+def numbered(keys: np.ndarray) -> np.ndarray:
     return np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
 
 
-def _pooled(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def pooled(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each value, the sum of its group."""
     return np.bincount(groups.ravel(), values.ravel())[groups]

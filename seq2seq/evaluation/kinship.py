@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from seq2seq.config.schema import DecodingSettings
-from seq2seq.data.examples import Corpus, Example
+from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.decoding.rules import RulesTranslator, check_suits, has_words
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
@@ -35,6 +35,7 @@ class Kinship:
         """A model that `is_new` has learned this very corpus."""
         self.corpus = corpus
         self.relations: dict[Languages, Relation] = {}
+        self.targets: dict[str, list[Word]] = defaultdict(list)  # by language
         self.rules: Translator | None = None
         if not has_words(corpus):
             return
@@ -43,6 +44,7 @@ class Kinship:
         for each, name in zip(
             corpus.train, languages_to_copy(corpus.train, corpus.train), strict=True
         ):
+            self.targets[each.language] += each.targets
             source = {name: each.sources[name]}
             groups[name, each.language] += [
                 replace(each, sources=source, targets=(y,)) for y in each.targets
@@ -80,13 +82,14 @@ class Kinship:
                 for name, word in words.items():
                     distance = match(word, answer.example.targets).distance
                     answer.baselines[f"{name}_edit_distance"] = distance
-        for language in {each.example.language for each in answers} if self.relations else ():
-            self._score_blindly([each for each in answers if each.example.language == language])
+        by_language = defaultdict(list)
+        for answer in answers if self.relations else ():
+            by_language[answer.example.language].append(answer)
+        for language, group in by_language.items():
+            self._score_blindly(group, self.targets[language])
 
-    def _score_blindly(self, answers: list[ScoredAnswer]) -> None:
+    def _score_blindly(self, answers: list[ScoredAnswer], known: list[Word]) -> None:
         """By a model of the target language's words that never sees a source."""
-        language = answers[0].example.language
-        known = [y for each in self.corpus.train if each.language == language for y in each.targets]
         segments = inventory(known)
         golds = FlatWords([each.prediction.gold for each in answers], segments)
         scores = blind_log_probabilities(golds, bigram_counts(FlatWords(known, segments)))

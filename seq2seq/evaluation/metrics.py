@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
-from seq2seq.data.examples import Example, Word
+from seq2seq.data.examples import Example, Word, by_row, source_languages
 
 CALIBRATION_BINS = 10
 
@@ -60,16 +63,25 @@ def languages_to_copy(examples: Sequence[Example], known: Sequence[Example]) -> 
     """Name, for each example, its source language that is closest to the target in `known`."""
     if all(len(example.sources) == 1 for example in examples):
         return [next(iter(example.sources)) for example in examples]
-    distances = defaultdict(list)
-    for example in known:
-        for language, source in example.sources.items():
-            distances[language, example.language].append(match(source, example.targets).distance)
-    means = {pair: fmean(values) for pair, values in distances.items()}
+    sources = {name: n for n, name in enumerate(source_languages([*known, *examples]))}
+    totals = defaultdict[str, np.ndarray](lambda: np.zeros(len(sources)))  # by target language
+    counts = totals.copy()
+    for row, group in by_row(known):
+        columns = np.array([sources[language] for language in row])
+        golds = [gold for example in group for gold in example.targets]
+        starts = np.cumsum([0, *(len(example.targets) for example in group[:-1])])
+        distances = cdist(golds, list(row.values()), scorer=Levenshtein.distance)
+        for example, nearest in zip(group, np.minimum.reduceat(distances, starts), strict=True):
+            totals[example.language][columns] += nearest
+            counts[example.language][columns] += 1
 
-    def closest(example: Example) -> str:
-        return min(example.sources, key=lambda it: means.get((it, example.language), float("inf")))
+    @cache
+    def closest_first(language: str) -> list[str]:
+        total, count = totals[language], counts[language]
+        means = np.where(count, total / count.clip(1), np.inf)
+        return sorted(sources, key=lambda name: means[sources[name]])
 
-    return [closest(example) for example in examples]
+    return [next(filter(it.sources.__contains__, closest_first(it.language))) for it in examples]
 
 
 def calibration_error(confidences: Sequence[float], correct: Sequence[bool]) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from sys import intern
 
 from pandas import DataFrame
 
@@ -15,6 +16,7 @@ from seq2seq.evaluation.answers import Answer, ScoredAnswer, score_all, score_la
 from seq2seq.evaluation.edits import ERROR_KINDS
 from seq2seq.evaluation.kinship import Kinship
 from seq2seq.evaluation.metrics import languages_to_copy
+from seq2seq.evaluation.misfits import misfit_rows
 
 CANDIDATES = 5  # kept for each item
 
@@ -38,6 +40,7 @@ def evaluate_run(
         "languages": ({"language": name} | languages[name] for name in languages),
         "cognates": _cognate_rows(kinship),
         "correspondences": law_rows(kinship),
+        "misfits": misfit_rows(corpus.cognate_sets, corpus.names),
     }
     wanted = {name: list(rows[name]) for name in rows if name not in settings.skip_tables}
     tables = {f"{name}.tsv": _table(wanted[name]) for name in wanted if wanted[name]}
@@ -91,8 +94,8 @@ def _prediction_row(answer: Answer, corpus: Corpus, name_languages: bool) -> Pla
     row = _with_info(row, example.info)
     if name_languages:
         row |= {"source_language": answer.copied, "target_language": example.language}
-        for language, word in example.sources.items():
-            row[f"source:{language}"] = join(word, corpus.source_unit)
+        for language, word in example.sources.items():  # each gap of a wide row repeats them
+            row[intern(f"source:{language}")] = intern(join(word, corpus.source_unit))
     return row
 
 

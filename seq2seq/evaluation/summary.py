@@ -20,8 +20,8 @@ LABELS = {
 }
 
 
-def summary(metrics: Plain, predictions: DataFrame) -> str:
-    """The scores beside those of the baselines and of the dev set, and a few predictions."""
+def summary(metrics: Plain, predictions: DataFrame, misfits: DataFrame) -> str:
+    """The scores beside the baselines' and the dev set's; a few predictions and misfits."""
     test, dev = metrics["test"], metrics.get("dev", {})
     labels = dict(LABELS)
     for group, label in (("cognate", "likely cognates"), ("non_cognate", "others")):
@@ -37,13 +37,19 @@ def summary(metrics: Plain, predictions: DataFrame) -> str:
     }
     filled = {title: cells for title, cells in columns.items() if set(cells) - {None}}
     parts = [tabulate(filled, "keys", floatfmt=".3f")]
-    if not test["count"]:
+    if len(predictions) and not test["count"]:
         parts.append("The test set has no gold answers, so it was not scored.")
     if "bleu" in test:
         parts.append(f"BLEU {test['bleu_signature']}\nchrF {test['chrf_signature']}")
     header = ["source", "target", "prediction", "confidence"]
     samples = predictions.reindex(columns=header)[:: max(len(predictions) // SAMPLES, 1)][:SAMPLES]
-    parts.append(tabulate(samples.to_numpy(), header, disable_numparse=True))
+    if len(samples):
+        parts.append(tabulate(samples.to_numpy(), header, disable_numparse=True))
+    if len(misfits):
+        language = "language_name" if "language_name" in misfits else "language"
+        header = ["concept", language, "form", "fellow", "line"]
+        worst = tabulate(misfits[header][:SAMPLES].to_numpy(), header, disable_numparse=True)
+        parts.append(f"The forms that fit their cognate set worst (all in misfits.tsv):\n{worst}")
     return "\n\n".join(filter(None, parts))
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from seq2seq.config.data import CognatesData
-from seq2seq.data.examples import Corpus, Example, Prediction
+from seq2seq.data.examples import CognateSet, Corpus, Example, Others, Prediction
 from seq2seq.data.phonetics import has_ipa_letter
 from seq2seq.data.split import choose_share, drop_untrained
 from seq2seq.data.units import is_run, is_spaced
 from seq2seq.readers.cells import TO_PREDICT, Words, is_gap, read_column
-from seq2seq.readers.edictor import CognateSet, edictor_rows
+from seq2seq.readers.edictor import edictor_rows
 from seq2seq.readers.files import InputFile, Origin, record_files
 from seq2seq.readers.headers import column_key, find_columns, language_columns
 from seq2seq.readers.languages import load_wordlist
@@ -19,6 +19,10 @@ from seq2seq.readers.tables import Sheet
 from seq2seq.readers.wordlist import Form, WordList
 
 DEV_FRACTION = 0.05  # of the rows
+NO_GAPS = (
+    "No gap to fill: mark cells with ?, or set data.all_gaps=true. The run still lists the "
+    "misfits, which need no network: trainer.max_epochs=1 saves time."
+)
 
 
 @dataclass
@@ -44,12 +48,14 @@ def read_cognates(data: CognatesData) -> Corpus:
     held = set() if data.dev else choose_share(map(_content, usable), DEV_FRACTION, data.split_seed)
     dev = given["dev"].sets if data.dev else [row for row in usable if _content(row) in held]
     train = _examples(row for row in usable if _content(row) not in held)
-    corpus = Corpus(train, _examples(dev), [], names=training.names)
+    corpus = Corpus(train, _examples(dev), [], names=training.names, cognate_sets=training.sets)
     drop_untrained(corpus, [*training.columns, *given.get("dev", training).columns])
     asked = given.get("test", training)
     corpus.test = list(_gaps(asked, {example.language for example in train}, data.all_gaps))
     if train and not corpus.test:
-        raise asked.origins[0].error("nothing to predict: mark cells of known languages with ?")
+        if data.test or data.solutions:
+            raise asked.origins[0].error("nothing to predict: mark cells of known languages with ?")
+        corpus.notes.append(NO_GAPS)
     corpus.outputs = partial(_outputs, training, asked, corpus.test)
     if data.solutions:
         corpus.test = _add_solutions(corpus.test, given["solutions"])
@@ -134,6 +140,7 @@ def _from_wordlist(wordlist: WordList) -> CognateTable:
         if key not in rows:
             cells = [name, form.concept, *("" for _ in languages)]
             rows[key] = CognateSet(form.line, name, form.concept, cells)
+        rows[key].lines |= {(language, word): form.line for word in words}
         if words := rows[key].words.get(language, ()) + words:
             rows[key].words[language] = words
         rows[key].cells[columns[language]] = ", ".join(map(" ".join, words)) or TO_PREDICT
@@ -155,12 +162,12 @@ def _content(row: CognateSet) -> str:
 
 
 def _examples(rows: Iterable[CognateSet]) -> list[Example]:
-    return [
-        Example(others, words, language, {"row": row.name})
-        for row in rows
-        for language, words in row.words.items()
-        if (others := {name: them[0] for name, them in row.words.items() if name != language})
-    ]
+    examples = []
+    for row in rows:
+        firsts, info = {name: words[0] for name, words in row.words.items()}, {"row": row.name}
+        for language, words in row.words.items() if len(firsts) > 1 else ():
+            examples.append(Example(Others(firsts, language), words, language, info))
+    return examples
 
 
 def _gaps(table: CognateTable, trained: set[str], all_gaps: bool) -> Iterator[Example]:

@@ -38,7 +38,8 @@ def read_corpus(task: str, data: Data, sources: list[str], target: str | None) -
             corpus = make_reversals(data)
         case WordListData():
             corpus = pair_words(_read_wordlist(task, data), data, sources, target)
-    if len(corpus.train) < MIN_TRAINING_EXAMPLES or not corpus.dev or not corpus.test:
+    has_purpose = corpus.test or corpus.cognate_sets  # sets without gaps are checked for misfits
+    if len(corpus.train) < MIN_TRAINING_EXAMPLES or not corpus.dev or not has_purpose:
         raise InputError(
             f"Too few pairs in {next(iter(corpus.hashes), task)}: {len(corpus.train)} for "
             f"training, {len(corpus.dev)} for dev and {len(corpus.test)} for testing. At least "

@@ -26,7 +26,7 @@ from seq2seq.writing import replacing, write_text
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-TABLES = ("predictions", "candidates", "languages", "cognates", "correspondences")
+TABLES = ("predictions", "candidates", "languages", "cognates", "correspondences", "misfits")
 RESULTS = ("model.ckpt", "result.tsv", "wordlist.tsv", *(f"{name}.tsv" for name in TABLES))
 RECORDS = ("run.json", "metrics.json", "history.tsv", "resume.ckpt", "failure.txt", "traceback.txt")
 UNQUOTED: dict[str, Any] = {"sep": "\t", "quoting": csv.QUOTE_NONE}  # so `"` stays text

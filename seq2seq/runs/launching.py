@@ -59,7 +59,8 @@ def _run_alone(request: Request, folder: RunFolder) -> None:
 
     if skipped:
         print(f"{folder.path} is already finished: skipped.", file=sys.stderr)
-    print(summary(folder.metrics(), folder.table("predictions.tsv")), end="\n\n")
+    tables = map(folder.table, ("predictions.tsv", "misfits.tsv"))
+    print(summary(folder.metrics(), *tables), end="\n\n")
     if original := request.config["rerun"]:
         print(rerun.compare(RunFolder(Path(original).expanduser()), folder), end="\n\n")
     print(f"Folder: {folder.path}")

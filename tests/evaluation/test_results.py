@@ -47,7 +47,9 @@ def read_records(path):
 
 
 def summary_of(path, scores):
-    return summary({"test": scores}, RunFolder(path).table("predictions.tsv"))
+    return summary(
+        {"test": scores}, *map(RunFolder(path).table, ("predictions.tsv", "misfits.tsv"))
+    )
 
 
 def test_predictions_scores_and_summary(tmp_path):

@@ -2,6 +2,8 @@ import hashlib
 import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from seq2seq.data.examples import Prediction
 from seq2seq.errors import InputError
@@ -40,9 +42,10 @@ def test_solutions_add_golds_and_nothing_else(read, write, files):
         read("cognates", **files, solutions=write("solutions.tsv", SOLUTIONS[:2]))
 
 
-def test_a_table_without_gaps_is_refused(read, files):
+@pytest.mark.parametrize("key", ["test", "solutions"])
+def test_a_test_without_gaps_is_refused(read, files, key):
     with pytest.raises(InputError, match="nothing to predict"):
-        read("cognates", train=files["train"])
+        read("cognates", train=files["train"], **{key: files["train"]})
 
 
 def test_a_language_that_only_dev_rows_have_is_left_out(read, write, words, files):
@@ -185,3 +188,13 @@ def test_alignments_put_like_sounds_together():
         "- d a n t e",
         "e d e n t -",
     ]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(st.lists(st.sampled_from("ptsnaiu"), min_size=1, max_size=7).map(tuple), max_size=8)
+)
+def test_an_alignment_keeps_each_word_and_has_no_empty_column(words):
+    aligned = align(words)
+    assert [tuple(sound for sound in aligned[it] if sound != "-") for it in words] == words
+    assert all(set(column) != {"-"} for column in zip(*aligned.values(), strict=True))
