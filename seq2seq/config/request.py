@@ -1,6 +1,5 @@
 """One job as the user asked for it: what Hydra composed, and which keys the user chose."""
 
-import functools
 import posixpath
 import re
 from collections.abc import Collection
@@ -24,7 +23,6 @@ from seq2seq.config.keys import (
     with_leaves,
 )
 from seq2seq.config.schema import Settings, canonical, check, known_keys
-from seq2seq.data.examples import Corpus
 from seq2seq.errors import InputError, unknown
 
 PRESETS = ("fast", "best")
@@ -79,11 +77,8 @@ class Request:
         settings = check(Settings, self.config)
         if self.mistake:
             raise InputError(self.mistake)
-        self.check_effects(settings, None)
+        check_effects(settings, None, self.chosen, self.swept)
         return settings
-
-    def check_effects(self, settings: Settings, corpus: Corpus | None) -> None:
-        check_effects(settings, corpus, self.chosen, self.swept)
 
 
 def as_written(node: Any) -> Any:
@@ -114,7 +109,7 @@ def _written(hydra: Any, option: str) -> Plain:
     paths = (Path(root, f"{option.removesuffix('.yaml')}.yaml") for root in roots)
     if not (path := next(filter(Path.is_file, paths), None)):
         return {}
-    content = _read(path, path.stat().st_mtime_ns)
+    content = yaml.load(path.read_bytes(), yaml.CBaseLoader) or {}
     own = flatten({key: content[key] for key in content if key not in ("defaults", "hydra")})
     names = [
         entry.partition("@")[0] for entry in content.get("defaults") or () if isinstance(entry, str)
@@ -125,11 +120,6 @@ def _written(hydra: Any, option: str) -> Plain:
         if name == "_self_" or base.startswith("experiment/"):
             values |= own if name == "_self_" else _written(hydra, base)
     return values
-
-
-@functools.lru_cache(maxsize=16)
-def _read(path: Path, modified: int) -> Plain:
-    return yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
 
 
 def _idle_preset(hydra: Any, experiment: Plain) -> str | None:

@@ -28,12 +28,7 @@ def render_page(
 ) -> str:
     loader, strict = FileSystemLoader(Path(__file__).parent), StrictUndefined
     environment = Environment(loader=loader, autoescape=True, undefined=strict, trim_blocks=True)
-    values = text | {
-        "analysis": analysis,
-        "tables": tables,
-        "measure": measure,
-        "kinds": ERROR_KINDS,
-    }
+    values = dict(text, analysis=analysis, tables=tables, measure=measure, kinds=ERROR_KINDS)
     values["problems"] = jobs.labels[jobs.labels.status != "finished"].to_dict("records")
     if analysis:
         results = analysis.results

@@ -65,7 +65,7 @@ class RunFolder:
         """The settings that were used, with the keys of today, whichever release wrote them."""
         path = self.path / "config.yaml"
         try:
-            config = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+            config = yaml.load(path.read_bytes(), yaml.CSafeLoader)
         except FileNotFoundError:
             raise InputError(f"{self.path} is not a run's folder: it has no config.yaml.") from None
         except yaml.YAMLError:
@@ -141,8 +141,7 @@ class RunFolder:
 
     def begin(self, config: Plain, record: Plain) -> None:
         """Make it the folder of an unfinished job."""
-        dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-        text = yaml.dump(config, Dumper=dumper, allow_unicode=True, sort_keys=False)
+        text = yaml.dump(config, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False)
         record = (self.record() if self.trained else {"scored": False}) | record
         write_text(self.path / "config.yaml", text)
         self._write_json("run.json", record)

@@ -39,12 +39,8 @@ def with_stored_config(arguments: Sequence[str]) -> list[str]:
         store.store(f"run{number}", config, group="original", package="_global_")
         options.append(f"run{number}")
     hydra = OmegaConf.load(CONF / "train.yaml")["hydra"]  # type: ignore[index]
-    own = {
-        "defaults": ["_self_", {"original": "run0"}],
-        "objective": "edit_distance",
-        "hydra": hydra,
-    }
-    store.store("rerun", own)
+    defaults = ["_self_", {"original": "run0"}]
+    store.store("rerun", {"defaults": defaults, "objective": "edit_distance", "hydra": hydra})
     return [f"original={','.join(options)}", *others, "--config-name", "rerun"]
 
 
@@ -66,9 +62,7 @@ def _to_repeat(folder: RunFolder, arguments: Sequence[str]) -> Plain:
         if key in PATHS and isinstance(value, str) and (directory / value).exists()
     }
     config = config if directory == Path.cwd() else updated(config, moved)
-    if "${" in str(config).replace(
-        OWN_FOLDER, ""
-    ):  # it could build a _target_ that was not checked
+    if "${" in str(config).replace(OWN_FOLDER, ""):  # it could build an unchecked _target_
         raise InputError(f"{folder.path}/config.yaml holds an interpolation, which no run writes.")
     return config
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from seq2seq.config.effects import check_effects
 from seq2seq.config.keys import Plain, flatten, updated
 from seq2seq.config.request import Request
 from seq2seq.config.schema import Settings, auto_keys, check
@@ -30,7 +31,7 @@ def prepare(request: Request, corpus: Corpus) -> tuple[Settings, Translator | No
         values |= _fixed_by(start, request, settings)
     if values:
         settings = check(Settings, updated(request.config, values))
-    request.check_effects(settings, corpus)
+    check_effects(settings, corpus, request.chosen, request.swept)
     if settings.model.name == "rules":
         check_suits(corpus)
     return settings, start
