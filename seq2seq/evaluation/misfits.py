@@ -21,6 +21,8 @@ SMOOTHING = 3  # observations, for which a more general estimate stands in
 REGULARITY = 2  # counts more than in cognacy, as these pairs are known to be mostly cognate
 CLOSENESS_WEIGHT, CLOSENESS_DEMAND = 8, 4  # a close language counts more, and should match better
 DOUBT = 0.2  # a fellow that itself fits badly counts less
+RIVALRY = 2  # times the lead of a rival over the best fellow
+LONELINESS = 4  # over the set's languages: a likeness to few may be chance
 MOST_COMPARED = 1_000  # forms of one concept at a time: a table may give all rows the same
 
 
@@ -48,7 +50,8 @@ def misfit_rows(sets: Sequence[CognateSet], names: Mapping[str, str]) -> Iterato
     )
     rivals = {n: it for n, it in rivals.items() if odds[it] > max(odds[fellows[n]], 0)}
     for form, rival in rivals.items():
-        fit[form] -= odds[rival] - max(odds[fellows[form]], 0)
+        fit[form] -= RIVALRY * (odds[rival] - max(odds[fellows[form]], 0))
+    fit -= LONELINESS / np.array([len(row.words) for row, _, _ in forms.entries])
     for form in sorted(fellows, key=lambda form: (fit[form], form)):
         row, language, word = forms.entries[form]
         _, fellow_language, fellow = forms.entries[second[fellows[form]]]
