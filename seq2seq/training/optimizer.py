@@ -4,6 +4,7 @@ Muon (Jordan et al. 2024) replaces a matrix's momentum by the nearest orthogonal
 directions are learned as fast as common ones. torch's own takes no stack of matrices.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -25,20 +26,29 @@ class Muon(torch.optim.AdamW):
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None
-        group = self.param_groups[0]
-        with torch.no_grad():
-            for matrix in group["params"]:
-                state = self.state[matrix]
-                if not state:  # AdamW restores no state without a step
-                    state.update(step=torch.zeros(()), momentum=torch.zeros_like(matrix))
-                momentum = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
-                update = orthogonalize(matrix.grad.lerp_(momentum, MOMENTUM), self.dtype)
-                like_adam = 0.2 * max(matrix.shape[1:]) ** 0.5  # so one learning rate serves both
-                matrix.mul_(1 - group["lr"] * group["weight_decay"])
-                matrix.add_(update, alpha=-group["lr"] * like_adam)
-                matrix.grad = None  # AdamW passes it by
+        by_shape = defaultdict(list)  # small matrices cost by the call, so like ones go together
+        for matrix in self.param_groups[0]["params"]:
+            by_shape[matrix.shape].append(matrix)
+        for matrices in by_shape.values():
+            self._update(matrices)
         super().step()
         return loss
+
+    @torch.no_grad()
+    def _update(self, matrices: list[Tensor]) -> None:
+        rate, decay = self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
+        like_adam = 0.2 * max(matrices[0].shape[1:]) ** 0.5  # so one learning rate serves both
+        updates = orthogonalize(torch.cat(list(map(self._direction, matrices))), self.dtype)
+        for matrix, update in zip(matrices, updates.chunk(len(matrices)), strict=True):
+            matrix.mul_(1 - rate * decay).add_(update, alpha=-rate * like_adam)
+
+    def _direction(self, matrix: Tensor) -> Tensor:
+        """Nesterov's momentum. It takes the gradient away, so that AdamW passes the matrix by."""
+        gradient, matrix.grad, state = matrix.grad, None, self.state[matrix]
+        assert gradient is not None
+        if not state:  # AdamW restores no state without a step
+            state.update(step=torch.zeros(()), momentum=torch.zeros_like(matrix))
+        return gradient.lerp_(state["momentum"].lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
 
 
 def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
@@ -46,10 +56,11 @@ def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
     if matrices.size(1) > matrices.size(2):
         return orthogonalize(matrices.mT, dtype).mT
     first, second, third = NEWTON_SCHULZ
-    matrices = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-9)).to(dtype)
+    matrices = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-9)).to(dtype).contiguous()
     for _ in range(4):
-        gram = matrices @ matrices.mT
-        matrices = (gram @ gram).mul_(third).add_(gram, alpha=second) @ matrices + first * matrices
+        gram = matrices.bmm(matrices.mT)
+        polynomial = gram.baddbmm(gram, gram, beta=second, alpha=third)
+        matrices = matrices.baddbmm(polynomial, matrices, beta=first)
     return matrices
 
 
