@@ -8,6 +8,7 @@ defaults:
 model:
   members: 1
   mirror: false
+  encoder_layers: 1
   hidden_size: 128
   features: false
   dropout: 0.3
@@ -16,6 +17,7 @@ optimizer:
   name: adam
   learning_rate: 0.005
   weight_decay: 0.0
+  label_smoothing: 0.0
   schedule: constant
 
 trainer:

@@ -10,6 +10,7 @@ vocabulary:
 model:
   members: 1
   mirror: false
+  encoder_layers: 1
   embedding_size: 256
   hidden_size: 256
   residual: true

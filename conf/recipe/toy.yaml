@@ -6,6 +6,7 @@ defaults:
 model:
   members: 1
   mirror: false
+  encoder_layers: 1
   embedding_size: 48
   hidden_size: 48
   features: false
@@ -21,6 +22,7 @@ optimizer:
   name: muon
   learning_rate: 0.018
   weight_decay: 0.1
+  label_smoothing: 0.0
 
 trainer:
   max_epochs: 6

@@ -5,6 +5,7 @@ vocabulary:
   subwords: 0  # the number of SentencePiece units; 0 keeps whole symbols
   min_count: 1  # rarer symbols are unknown
   copy_sources: true  # symbols seen only in sources can be predicted too
+  most_sources: auto  # that are read of an example: the languages closest to its target
 
 vectors:
   path: null  # a GloVe or word2vec text file to start the source embeddings from
@@ -15,6 +16,7 @@ model:
   mirror: true  # as many again that work from right to left, and rerank the beam
   cell: gru  # or lstm
   bidirectional: true
+  encoder_layers: auto
   embedding_size: auto
   hidden_size: auto
   shared_embeddings: true
@@ -43,7 +45,7 @@ optimizer:
   learning_rate: auto
   weight_decay: auto
   schedule: one_cycle  # or constant
-  label_smoothing: 0.0
+  label_smoothing: auto
 
 trainer:
   max_epochs: 20

@@ -12,6 +12,12 @@ from seq2seq.errors import InputError
 
 NETWORK = ("vocabulary.", "vectors.", "augment.", "optimizer.", "batch.", "callbacks.", "trainer.")
 ALWAYS_OBEYED = ("model.name", "trainer.threads", "trainer.accelerator", "trainer.max_epochs")
+FOR_SEVERAL_SOURCES = (
+    "augment.max_sources",
+    "augment.drop_sources",
+    "model.joint_sources",
+    "vocabulary.most_sources",
+)
 
 
 class Idle(NamedTuple):
@@ -35,11 +41,15 @@ def check_effects(
 
 
 def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
-    model, trainer = settings.model, settings.trainer
+    model, trainer, decoding = settings.model, settings.trainer, settings.decoding
     preset = ("preset",) * (settings.preset != "default")
     training = (*NETWORK, *preset, *["callbacks"] * bool(settings.callbacks))
     if model.name == "rules":
         yield Idle(("decoding.rerank",), "model.name")
+    if settings.task != "cognates":
+        yield Idle(("decoding.reflex_weight",), "task")
+    if not decoding.rerank:
+        yield Idle(("decoding.reflex_weight",), "decoding.rerank")
     if trainer.max_epochs == 0:
         yield Idle(training, "trainer.max_epochs", ALWAYS_OBEYED)
     elif model.name == "rules":
@@ -61,7 +71,7 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
         yield Idle(("model.embedding_size", *["model.features"] * model.features), "model.one_hot")
     elif model.residual and model.embedding_size != model.hidden_size and corpus:
         yield Idle(("model.residual",), "model.hidden_size")
-    if settings.decoding.rerank and not model.mirror and corpus:
+    if decoding.rerank and not (model.mirror or decoding.reflex_weight) and corpus:
         yield Idle(("decoding.rerank",), "model.mirror")
     if settings.vectors.freeze and not settings.vectors.path:
         yield Idle(("vectors.freeze",), "vectors.path")
@@ -70,7 +80,7 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
     if trainer.bfloat16 and "precision" in (trainer.model_extra or {}):
         yield Idle(("trainer.bfloat16",), "trainer.precision")
     if corpus and all(len(example.sources) == 1 for example in corpus.train):
-        yield Idle(("augment.max_sources", "augment.drop_sources", "model.joint_sources"), "source")
+        yield Idle(FOR_SEVERAL_SOURCES, "source")
 
 
 def _idle_data(settings: Settings) -> Iterator[Idle]:

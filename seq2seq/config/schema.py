@@ -32,9 +32,11 @@ Checked = TypeVar("Checked", bound=Section)
 
 # The keys that may be `auto`, for sizing.py to choose; each with a value of its type.
 SIZED: Plain = {
+    "vocabulary.most_sources": None,
     "model.members": 3,
     "model.embedding_size": 48,
     "model.hidden_size": 48,
+    "model.encoder_layers": 1,
     "model.joint_sources": False,
     "model.dropout": 0.35,
     "batch.tokens": 500,
@@ -43,6 +45,9 @@ SIZED: Plain = {
     "optimizer.name": "adam",
     "optimizer.learning_rate": 0.018,
     "optimizer.weight_decay": 0.8,
+    "optimizer.label_smoothing": 0.0,
+    "decoding.reflex_weight": 0.0,
+    "trainer.max_epochs": 48,
     "trainer.bfloat16": False,
 }
 TRAINER = "pytorch_lightning.Trainer"
@@ -53,6 +58,7 @@ class VocabularySettings(Section):
     subwords: NonNegativeInt
     min_count: PositiveInt
     copy_sources: bool
+    most_sources: PositiveInt | None = None
 
 
 class VectorSettings(Section):
@@ -66,6 +72,7 @@ class ModelSettings(Section):
     mirror: bool
     cell: Literal["gru", "lstm"]
     bidirectional: bool
+    encoder_layers: PositiveInt = 1
     embedding_size: PositiveInt
     hidden_size: PositiveInt
     shared_embeddings: bool
@@ -104,6 +111,7 @@ class DecodingSettings(Section):
     beam_width: Width
     rerank: bool
     length_penalty: float = Field(ge=0, lt=10)
+    reflex_weight: NonNegativeFloat = 0.0
 
 
 class TrainerSettings(Section):

@@ -1,68 +1,97 @@
 """The values of the settings that a recipe leaves at `auto`, from the training data.
 
-Each value moves from one that suits little data to one that suits much, in step with the logarithm
-of the number of examples. More data gets a larger network that is held back less.
+A table gives each value for a few sizes of data. Between two of them, the value moves in step with
+the logarithm of the size. More data gets a larger network that is held back less.
 """
 
-import math
+import numpy as np
 
 from seq2seq.config.data import CognatesData
 from seq2seq.config.keys import Plain
 from seq2seq.config.schema import Settings
-from seq2seq.data.examples import Corpus
+from seq2seq.data.examples import Corpus, source_languages
 
-MANY_SOURCES = 4
-WORDS_RANGE = 1_200, 8_000  # training pairs
+MANY_SOURCES, MOST_SOURCES = 4, 12
+FEW_PAIRS = 600, 350  # up to each, a pair of languages gets one more member
+WORDS_SIZES = 1_200, 8_000, 30_000  # training pairs
 WORDS = {
-    "model.members": (3, 1),
-    "model.embedding_size": (48, 64),
-    "model.hidden_size": (48, 128),
-    "model.dropout": (0.35, 0.15),
-    "batch.tokens": (500, 1_000),
-    "optimizer.learning_rate": (0.018, 0.014),
-    "optimizer.weight_decay": (0.8, 0.3),
+    "model.members": (3, 1, 1),
+    "model.encoder_layers": (1, 2, 2),
+    "model.embedding_size": (48, 64, 64),
+    "model.hidden_size": (48, 96, 128),
+    "model.dropout": (0.3, 0.15, 0.15),
+    "batch.tokens": (500, 1_000, 2_000),
+    "optimizer.learning_rate": (0.018, 0.014, 0.012),
+    "optimizer.weight_decay": (0.8, 0.3, 0.2),
+    "optimizer.label_smoothing": (0.04, 0.05, 0.05),
+    "trainer.max_epochs": (48, 30, 30),  # of preset=best
 }
-TABLE_RANGE = 600, 2_000  # words in the column with gaps
+TABLE_SIZES = 600, 2_000  # words in the column with gaps
 TABLE = {
-    "model.members": (1, 1),
+    "model.members": (2, 1),
+    "model.encoder_layers": (1, 1),
     "model.embedding_size": (48, 64),
     "model.hidden_size": (48, 96),
-    "model.dropout": (0.32, 0.25),
+    "model.dropout": (0.36, 0.25),
     "batch.tokens": (300, 500),
     "batch.epoch_size": (1_100, 1_600),
     "optimizer.learning_rate": (0.018, 0.012),
     "optimizer.weight_decay": (0.7, 0.3),
+    "optimizer.label_smoothing": (0.08, 0.04),
+    "trainer.max_epochs": (36, 36),
 }
+FEW_COLUMNS = 20  # with gaps in more, an epoch grows with the root of their number
 
 
 def sized(settings: Settings, corpus: Corpus) -> Plain:
     """A value for each key of `schema.SIZED`."""
-    wanted = corpus.wanted(corpus.train)
-    columns = len({example.language for example in wanted})
     is_table = isinstance(settings.data, CognatesData)
-    (few, many), ends = (TABLE_RANGE, TABLE) if is_table else (WORDS_RANGE, WORDS)
-    count = len(wanted) / max(columns, 1) ** 2  # a column's words, times its share of the time
-    growth = min(math.log(max(count / few, 1), many / few), 1)
-    values: Plain = {key: _between(*pair, growth) for key, pair in ends.items()}
-    sources = {language for example in corpus.train for language in example.sources}
-    if settings.preset == "best":
+    values = _for_table(corpus) if is_table else _for_words(corpus, settings.preset)
+    values["model.joint_sources"] &= settings.model.name == "aligned"
+    values["trainer.bfloat16"] &= "precision" not in (settings.trainer.model_extra or {})
+    return values | {"vocabulary.most_sources": MOST_SOURCES}
+
+
+def _for_words(corpus: Corpus, preset: str) -> Plain:
+    values = _at(len(corpus.train), WORDS_SIZES, WORDS)
+    sources, is_large = len(source_languages(corpus.train)), len(corpus.train) > WORDS_SIZES[0]
+    if preset == "best":
         values["model.members"] *= 2
-    elif len(sources) < 2 and corpus.source_unit == corpus.target_unit:
-        values["model.members"] = min(values["model.members"], 2)  # a third gains nothing here
-    relatives = not is_table and len(sources) >= MANY_SOURCES
-    one_sided = len(wanted) < len(corpus.train)  # a table with gaps in only some columns
-    has_precision = "precision" in (settings.trainer.model_extra or {})
+    elif corpus.source_unit == corpus.target_unit == "segments":
+        # Beyond a few hundred pairs, most errors are replaced words, which no member can foresee.
+        enough = 1 + sum(len(corpus.train) <= size for size in FEW_PAIRS) if sources == 1 else 2
+        values["model.members"] = min(values["model.members"], enough)
     return values | {
-        "batch.epoch_size": values.get("batch.epoch_size"),
-        "model.joint_sources": settings.model.name == "aligned" and (relatives or one_sided),
-        "augment.max_sources": 6 if relatives else 4,
-        "optimizer.name": "muon" if growth or relatives else "adam",
-        "trainer.bfloat16": growth > 0 and not has_precision,
+        "batch.epoch_size": None,
+        "model.joint_sources": sources >= MANY_SOURCES,
+        "augment.max_sources": 6 if sources >= MANY_SOURCES else 4,
+        "optimizer.name": "muon" if is_large or sources >= MANY_SOURCES else "adam",
+        "decoding.reflex_weight": 0.0,
+        "trainer.bfloat16": is_large and sources == 1,  # with several it only takes more memory
     }
 
 
-def _between(first: float, last: float, growth: float) -> float:
-    value = first * (last / first) ** growth
-    if isinstance(first, float):
-        return round(value, 4)
-    return round(value) if value < 8 else 4 * round(value / 4)
+def _for_table(corpus: Corpus) -> Plain:
+    wanted = corpus.wanted(corpus.train)
+    columns = len({example.language for example in wanted})
+    # A column's words, times its share of the time.
+    values = _at(len(wanted) / columns**2, TABLE_SIZES, TABLE)
+    growth = max(columns / FEW_COLUMNS, 1) ** 0.5
+    return values | {
+        "batch.epoch_size": round(values["batch.epoch_size"] * growth),
+        "model.joint_sources": True,
+        "augment.max_sources": 6,
+        "optimizer.name": "muon",
+        # An ancestor determines its daughters far better than one sister does the others.
+        "decoding.reflex_weight": 0.7 if columns == 1 else 0.25,
+        "trainer.bfloat16": False,
+    }
+
+
+def _at(size: float, sizes: tuple[int, ...], table: Plain) -> Plain:
+    values: Plain = {}
+    for key, row in table.items():
+        value = float(np.interp(np.log(size), np.log(sizes), row))
+        whole = round(value) if value < 8 else 4 * round(value / 4)
+        values[key] = round(value, 4) if isinstance(row[0], float) else whole
+    return values

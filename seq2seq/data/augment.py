@@ -13,10 +13,14 @@ SIMILAR = 0.55  # the normalised distance below which a pair's matching symbols 
 
 
 def sample_sources(item: Item, most: int, drop: float, random: Random) -> Item:
-    """Some of the sources, so that the model copes with whichever are missing."""
+    """Some of the sources, so that the model copes with whichever are missing.
+
+    The nth closest is drawn 1/n as readily as the closest.
+    """
     if len(item.sources) == 1:
         return item
-    drawn = random.sample(item.sources, min(most, len(item.sources)))
+    waits = [random.expovariate(1) * rank for rank, _ in enumerate(item.sources, 1)]
+    drawn = [source for _, source in sorted(zip(waits, item.sources, strict=True))[:most]]
     return item._replace(sources=[each for each in drawn if random.random() >= drop] or drawn[:1])
 
 

@@ -14,23 +14,25 @@ from seq2seq.data.vocabulary import EOS, PAD, UNKNOWN, Vocabulary
 class Item(NamedTuple):
     """An example with one target, as ids."""
 
-    sources: list[tuple[int, list[int]]]  # the language and the word
+    sources: list[tuple[int, list[int]]]  # the language and the word, the closest first
     language: int
     target: list[int]
 
     @classmethod
     def encode(cls, vocabulary: Vocabulary, example: Example, target: Word = ()) -> "Item":
-        sources = [
-            (index, vocabulary.encode(example.sources[language]))
-            for index, language in enumerate(vocabulary.source_languages)
-            if language in example.sources
-        ]
-        languages = vocabulary.target_languages
-        language = languages.index(example.language) if len(languages) > 1 else 0
+        sources = [(at, vocabulary.encode(word)) for at, word in vocabulary.sources_of(example)]
         outputs = [
             each if each < vocabulary.output_size else UNKNOWN for each in vocabulary.encode(target)
         ]
-        return cls(sources, language, outputs)
+        return cls(sources, vocabulary.target_of(example), outputs)
+
+    def reversed(self, vocabulary: Vocabulary) -> list["Item"]:
+        """For each source whose language can be written too: that word, from the target alone."""
+        as_source, as_target = vocabulary.other_side
+        if self.language not in as_source:
+            return []
+        source = [(as_source[self.language], self.target)]
+        return [Item(source, as_target[at], word) for at, word in self.sources if at in as_target]
 
     @property
     def length(self) -> int:

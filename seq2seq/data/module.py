@@ -1,6 +1,7 @@
 """The one LightningDataModule. An epoch's batches depend on the seed and the epoch alone."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from random import Random
 from typing import Any
@@ -42,23 +43,18 @@ class DataModule(LightningDataModule):
         self.seed, self.batch, self.augment = seed, batch, augment
         dev = wanted if len(wanted := corpus.wanted(corpus.dev)) >= MIN_DEV else corpus.dev
         self.dev = dev[:: math.ceil(len(dev) / batch.dev_size)]
-        self.items = [
-            Item.encode(vocabulary, example, target)
-            for example in corpus.train
-            for target in example.targets
-        ]
+        self.pairs = [(example, target) for example in corpus.train for target in example.targets]
+        self.vocabulary, self.items = vocabulary, dict[int, Item]()
         names = {example.language for example in corpus.wanted(corpus.train)}
-        languages = {vocabulary.target_languages.index(name) for name in names}
-        self.wanted = [item for item in self.items if item.language in languages]
-        self.others = [item for item in self.items if item.language not in languages]
+        self.wanted = [at for at, (each, _) in enumerate(self.pairs) if each.language in names]
+        self.others = [at for at, (each, _) in enumerate(self.pairs) if each.language not in names]
 
     def train_dataloader(self) -> DataLoader:
         assert self.trainer
         random = Random(f"{self.seed} {self.trainer.current_epoch}")
         items = self._draw(random)
-        lengths = [item.length for item in items]
-        tokens = min(self.batch.tokens, sum(lengths) // MIN_BATCHES)
-        batches = group([length + random.random() for length in lengths], tokens)
+        tokens = min(self.batch.tokens, sum(item.length for item in items) // MIN_BATCHES)
+        batches = group([item.length + _place(item, random) for item in items], tokens)
         random.shuffle(batches)
         # Several devices share each batch, so they take the same steps as one would.
         rank, devices = self.trainer.global_rank, self.trainer.world_size
@@ -77,8 +73,14 @@ class DataModule(LightningDataModule):
         examples: Any = self.dev
         return DataLoader(examples, DEV_BATCH, collate_fn=DevBatch, generator=torch.Generator())
 
-    def _choose(self, random: Random) -> list[Item]:
-        items, wanted = self.items, self.wanted
+    def _item(self, index: int) -> Item:
+        """Encoded when first drawn: training never meets most examples of a very large table."""
+        if index not in self.items:
+            self.items[index] = Item.encode(self.vocabulary, *self.pairs[index])
+        return self.items[index]
+
+    def _choose(self, random: Random) -> Sequence[int]:
+        items, wanted = range(len(self.pairs)), self.wanted
         size = min(self.batch.epoch_size or len(items), len(items))
         count = round(size * min(len(wanted) * SHARE_PER_EXAMPLE, MOST_SHARE))
         if count <= size * len(wanted) / len(items):
@@ -88,7 +90,7 @@ class DataModule(LightningDataModule):
         return wanted * repeats + random.sample(wanted, rest) + others
 
     def _draw(self, random: Random) -> list[Item]:
-        items, augment = self._choose(random), self.augment
+        items, augment = list(map(self._item, self._choose(random))), self.augment
         items = items + recombine(items, round(augment.recombine * len(items)), random)
         items = [
             sample_sources(item, augment.max_sources, augment.drop_sources, random)
@@ -98,3 +100,10 @@ class DataModule(LightningDataModule):
             hide_symbol(item, random) if random.random() < augment.unknown else item
             for item in items
         ]
+
+
+def _place(item: Item, random: Random) -> float:
+    """From 0 to 1, among items of its length. Those with as many sources go together, in turn
+    rising and falling, so that a batch has few missing ones to pad."""
+    place = 1 - 1 / (len(item.sources) + random.random())
+    return place if item.length % 2 else 0.999 - place * 0.999

@@ -3,12 +3,14 @@
 import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
+from seq2seq.data.closeness import closest_first
 from seq2seq.data.examples import Example, Word, source_languages, source_words
 from seq2seq.errors import InputError
 
@@ -23,10 +25,17 @@ class Vocabulary:
     source_languages: list[str]
     target_languages: list[str]
     subwords: bytes | None  # a SentencePiece model; without one, a word's symbols are the units
+    closest: dict[str, list[str]] = field(default_factory=dict)  # each target's sources, in order
+    most_sources: int | None = None  # that are read of one example
 
     @classmethod
     def learn(
-        cls, examples: Sequence[Example], subwords: int, min_count: int, copy_sources: bool
+        cls,
+        examples: Sequence[Example],
+        subwords: int,
+        min_count: int,
+        copy_sources: bool,
+        most_sources: int | None,
     ) -> "Vocabulary":
         sources = source_words(examples)
         targets = [word for example in examples for word in example.targets]
@@ -41,9 +50,13 @@ class Vocabulary:
             source_languages(examples),
             sorted({example.language for example in examples}),
             blank.subwords,
+            closest_first(examples),
+            most_sources,
         )
 
-    def extended(self, examples: Sequence[Example], min_count: int) -> "Vocabulary":
+    def extended(
+        self, examples: Sequence[Example], min_count: int, most_sources: int | None
+    ) -> "Vocabulary":
         """With the examples' new symbols and languages behind the others, so that no id changes."""
         words = source_words(examples) + [word for each in examples for word in each.targets]
         symbols = _appended(self.symbols, self._frequent(words, min_count))
@@ -53,7 +66,32 @@ class Vocabulary:
             _appended(self.source_languages, source_languages(examples)),
             _appended(self.target_languages, (each.language for each in examples)),
             self.subwords,
+            self.closest | closest_first(examples),
+            most_sources,
         )
+
+    def sources_of(self, example: Example) -> list[tuple[int, Word]]:
+        """The words that a network reads, the closest language first, each with its index."""
+        names, words = self.source_languages, example.sources
+        present = (i for i in self._orders[self.target_of(example)] if names[i] in words)
+        return [(index, words[names[index]]) for index in islice(present, self.most_sources)]
+
+    def target_of(self, example: Example) -> int:
+        languages = self.target_languages
+        return languages.index(example.language) if len(languages) > 1 else 0
+
+    @cached_property
+    def other_side(self) -> tuple[dict[int, int], dict[int, int]]:
+        """Of languages on both sides: a target's index as a source, and a source's as a target."""
+        sources, targets = self.source_languages, self.target_languages
+        both = {at: sources.index(name) for at, name in enumerate(targets) if name in sources}
+        return both, {source: target for target, source in both.items()}
+
+    @cached_property
+    def _orders(self) -> list[list[int]]:
+        indices = {name: index for index, name in enumerate(self.source_languages)}
+        ranked = (_appended(self.closest.get(it, []), indices) for it in self.target_languages)
+        return [[indices[name] for name in names if name in indices] for names in ranked]
 
     def _frequent(self, words: list[Word], min_count: int) -> list[str]:
         counts = Counter(unit for word in words for unit in self.units(word))

@@ -15,17 +15,18 @@ from seq2seq.config.schema import DecodingSettings, ModelSettings, Settings
 from seq2seq.data.batches import Batch, Item, collate, group
 from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.units import SENTENCE_UNITS
-from seq2seq.data.vocabulary import PAD, SPECIALS, UNKNOWN, Vocabulary
+from seq2seq.data.vocabulary import EOS, PAD, SPECIALS, UNKNOWN, Vocabulary
 from seq2seq.decoding.devices import threads
-from seq2seq.decoding.ranking import rank
-from seq2seq.decoding.search import Hypothesis, propose
-from seq2seq.decoding.translator import Translator
+from seq2seq.decoding.ranking import Beam, scored, word_scores
+from seq2seq.decoding.search import propose
+from seq2seq.decoding.translator import Chances, Translator
 from seq2seq.errors import InputError
 from seq2seq.model.embedding import feature_matrix
 from seq2seq.model.network import Network, combine
 
 BATCH_TOKENS = 10_000  # symbols at a time, counting each member, source and hypothesis
 UNSEEN_SYMBOLS = 1_000  # that share the probability of UNKNOWN, where it copies nothing
+REFLEXES = 8  # the closest sources, which a candidate is to predict
 Result = TypeVar("Result")
 
 
@@ -85,7 +86,8 @@ class NetworkTranslator(Translator):
     @torch.no_grad()
     def extended(self, corpus: Corpus, settings: Settings) -> "NetworkTranslator":
         """A copy to train further. A new symbol gets the features of the known one most like it."""
-        vocabulary = self.vocabulary.extended(corpus.train, settings.vocabulary.min_count)
+        asked = settings.vocabulary
+        vocabulary = self.vocabulary.extended(corpus.train, asked.min_count, asked.most_sources)
         features = self.features
         if features is not None:
             known, new = feature_matrix(vocabulary.symbols).tensor_split([len(features)])
@@ -109,18 +111,44 @@ class NetworkTranslator(Translator):
     @torch.inference_mode()
     def candidates(
         self, examples: Sequence[Example], decoding: DecodingSettings
-    ) -> list[dict[Word, float]]:
-        def work(batch: Batch) -> list[list[Hypothesis]]:
-            beams = propose(self.network, batch, decoding.beam_width, self.slack)
-            mirror = self.mirror if decoding.rerank else None
-            return rank(beams, batch, mirror, decoding.length_penalty)
+    ) -> list[dict[Word, Chances]]:
+        def work(batch: Batch) -> list[Beam]:
+            found = propose(self.network, batch, decoding.beam_width, self.slack)
+            return scored(found, batch, self.mirror if decoding.rerank else None)
 
-        found: list[dict[Word, float]] = [{} for _ in examples]
-        beams = self._in_batches(examples, decoding.beam_width, work)
-        for example, beam, words in zip(examples, beams, found, strict=True):
-            for ids, score in beam:
-                words.setdefault(self.vocabulary.decode(ids, example.sources.values()), score)
-        return found
+        items = [Item.encode(self.vocabulary, example) for example in examples]
+        beams = self._in_batches(items, decoding.beam_width, work)
+        if weight := decoding.reflex_weight * (decoding.rerank and decoding.beam_width > 1):
+            self._weigh_reflexes(items, beams, weight)
+        results: list[dict[Word, Chances]] = [{} for _ in examples]
+        for example, beam, words in zip(examples, beams, results, strict=True):
+            revised = beam.shared_out().tolist() if weight else None
+            for index in beam.order(decoding.length_penalty):
+                ids, own = beam.hypotheses[index]
+                chances = Chances(own, revised[index] if revised else own)
+                words.setdefault(self.vocabulary.decode(ids, example.sources.values()), chances)
+        return results
+
+    def _weigh_reflexes(self, items: list[Item], beams: list[Beam], weight: float) -> None:
+        """Add to each candidate's score how well it alone predicts the words it was made from."""
+
+        def work(batch: Batch) -> list[float]:
+            return word_scores(self.network, batch, batch.targets[:, None])[:, 0].tolist()
+
+        reflexes = [
+            [
+                item._replace(target=[*ids, EOS]).reversed(self.vocabulary)[:REFLEXES]
+                for ids, _ in beam.hypotheses
+            ]
+            for item, beam in zip(items, beams, strict=True)
+        ]
+        flat = [each for beam in reflexes for candidate in beam for each in candidate]
+        scores = iter(self._in_batches(flat, 1, work))
+        for beam, candidates in zip(beams, reflexes, strict=True):
+            for index, pairs in enumerate(candidates):
+                # Relatives say much alike, so their weight grows more slowly than their number.
+                total = sum(next(scores) for _ in pairs) / max(len(pairs), 1) ** 0.5
+                beam.scores[index] += weight * total
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
         totals, vocabulary, examples = [], self.vocabulary, self.spelled(examples)
@@ -142,7 +170,7 @@ class NetworkTranslator(Translator):
 
     def align(self, examples: Sequence[Example]) -> list[list[int]]:
         """For examples of one source, where each symbol of the first target is read from."""
-        return self._in_batches(examples, 1, self.network.align, with_targets=True)
+        return self._in_batches(self._items(examples), 1, self.network.align)
 
     def embeddings(self, side: str = "source") -> tuple[list[str], np.ndarray]:
         """A side's symbols and their vectors, an ensemble's members side by side."""
@@ -185,21 +213,16 @@ class NetworkTranslator(Translator):
             columns = (each.cpu().numpy() for each in (own, batch.targets, scores.argmax(-1)))
             return [[each[row[1] != PAD] for each in row] for row in zip(*columns, strict=True)]
 
-        return self._in_batches(examples, 1, work, with_targets=True)
+        return self._in_batches(self._items(examples), 1, work)
+
+    def _items(self, examples: Sequence[Example]) -> list[Item]:
+        return [Item.encode(self.vocabulary, example, example.targets[0]) for example in examples]
 
     def _in_batches(
-        self,
-        examples: Sequence[Example],
-        width: int,
-        work: Callable[[Batch], Sequence[Result]],
-        with_targets: bool = False,
+        self, items: list[Item], width: int, work: Callable[[Batch], Sequence[Result]]
     ) -> list[Result]:
-        """Apply `work` to batches of like length, and return its results in the examples' order."""
+        """Apply `work` to batches of like length, and return its results in the items' order."""
         self.networks.eval()
-        items = [
-            Item.encode(self.vocabulary, example, example.targets[0] if with_targets else ())
-            for example in examples
-        ]
         sources = max((len(item.sources) for item in items), default=1)
         tokens = BATCH_TOKENS // (self.settings.members * max(width, sources))
         results: dict[int, Result] = {}

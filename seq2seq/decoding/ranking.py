@@ -1,5 +1,8 @@
-"""Ordering a beam's candidates."""
+"""Ordering a beam's candidates, by the opinions of more than the search."""
 
+from typing import NamedTuple
+
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -8,34 +11,38 @@ from seq2seq.data.vocabulary import EOS, PAD
 from seq2seq.decoding.search import Hypothesis
 from seq2seq.model.network import Network, combine
 
-Beams = list[list[Hypothesis]]
 MIRROR_TOKENS = 40_000  # symbols of hypotheses at a time, counting each member and source
 
 
-def rank(beams: Beams, batch: Batch, mirror: Network | None, length_penalty: float) -> Beams:
-    """Each beam best first: by its own log probabilities, plus those of the `mirror`."""
-    width = max(map(len, beams))
-    if width == 1:
-        return beams
-    opinions = score_backwards(mirror, batch, beams) if mirror else [[0.0] * width] * len(beams)
-    ranked = []
-    for beam, opinion in zip(beams, opinions, strict=True):
-        costs = [
-            -(score + second) / (len(ids) + 1) ** length_penalty
-            for (ids, score), second in zip(beam, opinion, strict=False)
-        ]
-        ranked.append([beam[index] for index in sorted(range(len(beam)), key=costs.__getitem__)])
-    return ranked
+class Beam(NamedTuple):
+    hypotheses: list[Hypothesis]
+    scores: np.ndarray  # what each is ranked by
+
+    def order(self, length_penalty: float) -> list[int]:
+        lengths = np.array([len(each.ids) + 1 for each in self.hypotheses])
+        return np.argsort(-self.scores / lengths**length_penalty, kind="stable").tolist()
+
+    def shared_out(self) -> np.ndarray:
+        """The log probabilities, if the beam's whole probability is shared by the scores."""
+        whole = np.logaddexp.reduce([each.log_probability for each in self.hypotheses])
+        return whole + self.scores - np.logaddexp.reduce(self.scores)
 
 
-def score_backwards(mirror: Network, batch: Batch, beams: Beams) -> list[list[float]]:
-    width = max(map(len, beams))
-    words = [[*each.ids[::-1], EOS] for beam in beams for each in (beam * width)[:width]]
-    ids = pad(words, "right").view(len(beams), width, -1).to(mirror.device)
+def scored(found: list[list[Hypothesis]], batch: Batch, mirror: Network | None) -> list[Beam]:
+    """By their log probabilities, averaged with those of the `mirror`."""
+    beams = [Beam(each, np.array([it.log_probability for it in each])) for each in found]
+    if mirror and (width := max(map(len, found))) > 1:
+        words = [[*it.ids[::-1], EOS] for each in found for it in (each * width)[:width]]
+        ids = pad(words, "right").view(len(found), width, -1).to(mirror.device)
+        per_word = mirror.members * batch.sources.size(1) * ids[:, 0].numel()
+        parts = ids.split(max(MIRROR_TOKENS // per_word, 1), 1)
+        opinions = torch.cat([word_scores(mirror, batch.mirrored(), it) for it in parts], 1)
+        for beam, opinion in zip(beams, opinions.cpu().numpy(), strict=True):
+            beam.scores[:] = (beam.scores + opinion[: len(beam.scores)]) / 2
+    return beams
 
-    def score(part: Tensor) -> Tensor:
-        scores = combine(mirror(batch.mirrored(), part)).gather(-1, part[..., None])[..., 0]
-        return (scores * (part != PAD)).sum(-1)
 
-    each = mirror.members * batch.sources.size(1) * ids[:, 0].numel()
-    return torch.cat([score(it) for it in ids.split(max(MIRROR_TOKENS // each, 1), 1)], 1).tolist()
+def word_scores(network: Network, batch: Batch, words: Tensor) -> Tensor:
+    """The log probability of each of `words` [B, W, T]."""
+    scores = combine(network(batch, words)).gather(-1, words[..., None])[..., 0]
+    return (scores * (words != PAD)).sum(-1)

@@ -7,7 +7,7 @@ from seq2seq.config.keys import Plain
 from seq2seq.config.schema import DecodingSettings
 from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.units import SENTENCE_UNITS
-from seq2seq.decoding.translator import Translator
+from seq2seq.decoding.translator import Chances, Translator
 from seq2seq.errors import InputError
 from seq2seq.model.laws.predictor import SoundLaws
 
@@ -34,14 +34,14 @@ class RulesTranslator(Translator):
 
     def candidates(
         self, examples: Sequence[Example], decoding: DecodingSettings
-    ) -> list[dict[Word, float]]:
+    ) -> list[dict[Word, Chances]]:
         found = self.laws.candidates(list(map(_source, examples)), decoding.beam_width)
         if power := decoding.length_penalty:
-            return [
+            found = [
                 dict(sorted(words.items(), key=lambda it: -it[1] / (len(it[0]) + 1) ** power))
                 for words in found
             ]
-        return found
+        return [{word: Chances(it, it) for word, it in words.items()} for words in found]
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
         pairs = [(_source(each), each.targets[0]) for each in self.spelled(examples)]

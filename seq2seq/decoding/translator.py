@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,13 @@ LAW_COLUMNS = (
     *("source", "target", "condition", "rule", "count", "out_of", "examples", "exceptions"),
     *("classes", "source_language", "target_language"),
 )
+
+
+class Chances(NamedTuple):
+    """Of a candidate, as logarithms."""
+
+    log_probability: float
+    revised: float  # in view of its reflexes, where those are weighed; confidence rests on this
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -70,8 +77,8 @@ class Translator(ABC):
     @abstractmethod
     def candidates(
         self, examples: Sequence[Example], decoding: DecodingSettings
-    ) -> list[dict[Word, float]]:
-        """Each example's distinct words, best first, with their log probabilities."""
+    ) -> list[dict[Word, Chances]]:
+        """Each example's distinct words, best first."""
 
     @abstractmethod
     def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
@@ -109,8 +116,8 @@ class Translator(ABC):
                 found[index] |= {word: words[word] for word in words if word not in found[index]}
         return [
             [
-                Prediction(word, score, self._confidence(score) / max(total, 1))
-                for word, score in list(words.items())[:top_k]
+                Prediction(word, it.log_probability, self._confidence(it) / max(total, 1))
+                for word, it in list(words.items())[:top_k]
             ]
             for words, total in zip(found, totals, strict=True)
         ]
@@ -134,7 +141,7 @@ class Translator(ABC):
         return pd.DataFrame(rows, columns=LAW_COLUMNS)
 
     def check_reranks(self) -> None:
-        if not self.architecture().get("mirror"):
+        if not self.architecture().get("mirror") and not self.decoding.get("reflex_weight"):
             raise InputError("rerank has no effect: this model has no right-to-left members.")
 
     def own_scores(self, examples: Sequence[Example]) -> dict[str, float]:
@@ -146,7 +153,7 @@ class Translator(ABC):
         beams = self.candidates(self.spelled(examples), DecodingSettings(**self.decoding))
         powers, likelihoods = np.geomspace(0.1, 10, 101), np.zeros(101)
         for words, example in zip(beams, examples, strict=True):
-            logs = np.outer(powers, list(words.values()))
+            logs = np.outer(powers, [each.revised for each in words.values()])
             first = np.minimum(logs[:, 0] - np.log(np.exp(logs).sum(1).clip(1)), -1e-4)
             likelihoods += (
                 first if next(iter(words)) in example.targets else np.log1p(-np.exp(first))
@@ -168,10 +175,9 @@ class Translator(ABC):
 
     def spelled(self, examples: Sequence[Example]) -> list[Example]:
         """With the sources' symbols as training wrote them."""
+        known = cache(self.splitter.known)  # the gaps of a table's row share its words
         return [
-            replace(
-                each, sources={name: self.splitter.known(x) for name, x in each.sources.items()}
-            )
+            replace(each, sources={name: known(word) for name, word in each.sources.items()})
             for each in examples
         ]
 
@@ -189,8 +195,8 @@ class Translator(ABC):
             self.listed_laws = self.listed_laws()
         return self.listed_laws
 
-    def _confidence(self, log_probability: float) -> float:
-        return math.exp(self.sharpness * log_probability)
+    def _confidence(self, chances: Chances) -> float:
+        return math.exp(self.sharpness * chances.revised)
 
 
 def _hashes(examples: Sequence[Example]) -> Iterator[int]:

@@ -77,12 +77,13 @@ class RunFolder:
     def requested(self, automatic: Iterable[str] = ()) -> Plain:
         """The config before the data and a checkpoint had their say. It identifies the job.
 
-        The first release had no `auto`: there, `automatic` keys count as that unless typed.
+        Releases that recorded no `code` had fewer `auto` keys: there, `automatic` ones count as
+        that unless typed.
         """
         record = self.record()
         typed = set(map(key_of, record.get("overrides", [])))
-        untyped = {key: "auto" for key in automatic if key not in typed}
-        return updated(self.config(), record.get("requested", untyped))
+        untyped = {key: "auto" for key in automatic if key not in typed and "code" not in record}
+        return updated(self.config(), untyped | record.get("requested", {}))
 
     def record(self) -> Plain:
         return self._read_json("run.json")

@@ -6,6 +6,7 @@ import pytest
 
 from seq2seq.config.compose import compose
 from seq2seq.data.examples import Corpus, Example
+from seq2seq.errors import InputError
 from seq2seq.training.learning import prepare
 
 WORD = ("t", "a")
@@ -22,10 +23,11 @@ def table(rows, gaps, *overrides):
     return prepare(compose(["task=cognates", *overrides]), corpus)[0]
 
 
-def test_up_to_a_thousand_pairs_get_the_same_small_ensemble():
+def test_up_to_a_thousand_pairs_get_a_small_network_and_the_fewest_an_ensemble():
     settings = words(1000)
-    assert settings == words(20) == words(0)
-    assert (settings.model.members, settings.model.hidden_size) == (2, 48)
+    assert [words(count).model.members for count in (20, 500, 1000)] == [3, 2, 1]
+    assert settings == words(20, "model.members=1")
+    assert (settings.model.encoder_layers, settings.model.hidden_size) == (1, 48)
     assert (settings.optimizer.name, settings.trainer.bfloat16) == ("adam", False)
     assert words(1000, "preset=best").model.members == 6
 
@@ -56,5 +58,9 @@ def test_a_table_grows_with_the_column_that_has_the_gaps():
     assert table(300, "a").model.hidden_size == 48
     everywhere = table(1000, "abcde")
     assert (everywhere.model.hidden_size, everywhere.batch.epoch_size) == (48, 1100)
-    assert table(300, "a").model.joint_sources
-    assert not everywhere.model.joint_sources
+    assert table(300, "a").decoding.reflex_weight > everywhere.decoding.reflex_weight > 0
+
+
+def test_the_weight_of_reflexes_is_refused_where_no_source_can_be_predicted():
+    with pytest.raises(InputError, match="reflex_weight has no effect with task=pairs"):
+        words(100, "+decoding.reflex_weight=1")

@@ -34,7 +34,9 @@ def test_an_examples_own_word_is_no_source():
 
 def test_a_shared_row_gives_the_vocabulary_of_separate_ones(shared):
     separate = [replace(it, sources=dict(it.sources)) for it in shared]
-    assert Vocabulary.learn(shared, 0, 1, True) == Vocabulary.learn(separate, 0, 1, True)
+    assert Vocabulary.learn(shared, 0, 1, True, None) == Vocabulary.learn(
+        separate, 0, 1, True, None
+    )
 
 
 def test_training_pairs_keep_the_hashes_that_older_checkpoints_hold(shared):

@@ -18,7 +18,7 @@ def module(rows, gaps, dev_rows=5):
     row = list(CELLS.values())
     corpus = Corpus(row * rows, row * dev_rows, [CELLS[column] for column in gaps])
     settings = compose(["task=cognates", "batch.epoch_size=1000"]).settings()
-    vocabulary = Vocabulary.learn(corpus.train, 0, 1, True)
+    vocabulary = Vocabulary.learn(corpus.train, 0, 1, True, None)
     data = DataModule(corpus, vocabulary, settings.batch, settings.augment, 1)
     data.trainer = SimpleNamespace(current_epoch=0, global_rank=0, world_size=1)
     return data

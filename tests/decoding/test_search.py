@@ -61,9 +61,9 @@ def test_a_much_longer_neighbour_changes_nothing(name, word):
     assert_same(seq2seq.predict(trained(name), [list("abc" * 8), word], top_k=5)[1], alone)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [*MODELS, "aligned model.encoder_layers=2"])
 def test_the_side_of_the_padding_changes_nothing(name):
-    model = trained(name)
+    model = trained(*name.split())
     pairs = [("ab", "bb"), ("abcabc", "bbcbbcc")]
     items = [Item.encode(model.vocabulary, Example({"source": a}), b) for a, b in pairs]
     alone = sum(model.network.eval().loss(collate([item]), 0) for item in items)

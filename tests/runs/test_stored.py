@@ -1,4 +1,4 @@
-"""A sweep, its report and its checkpoints, as release 0.1.0 wrote them."""
+"""A sweep, its report and its checkpoints, as earlier releases wrote them."""
 
 import csv
 import zipfile
@@ -21,9 +21,15 @@ COMMAND = [
 ]
 
 
+@pytest.fixture(params=[1, 2])
+def release(request):
+    """Release 0.N.0 wrote checkpoint format N."""
+    return request.param
+
+
 @pytest.fixture
-def jobs(tmp_path):
-    zipfile.ZipFile(Path(__file__).parent / "stored/format-1.zip").extractall(tmp_path)
+def jobs(tmp_path, release):
+    zipfile.ZipFile(Path(__file__).parent / f"stored/format-{release}.zip").extractall(tmp_path)
     return [tmp_path / f"sweep/pairs_{model}_seed1" for model in ("baseline", "aligned")]
 
 
@@ -50,12 +56,12 @@ def test_its_report_is_built_again(command, jobs):
     assert set(seq2seq.read_results("sweep")["status"]) == {"finished"}
 
 
-def test_its_jobs_rerun_and_fine_tune(command, jobs):
+def test_its_jobs_rerun_and_fine_tune(command, jobs, release):
     status, out, _ = command("train", "-m", f"rerun={jobs[0]},{jobs[1]}")
-    assert (status, out.count("versions.seq2seq was 0.1.0")) == (0, 2)
+    assert (status, out.count(f"versions.seq2seq was 0.{release}.0")) == (0, 2)
     job = ["task=pairs", "data.train=pairs.tsv", f"checkpoint={jobs[1]}/model.ckpt"]
     status, _, err = command("train", *job, "trainer.max_epochs=1")
-    assert (status, "does not record its training pairs" in err) == (0, True)
+    assert (status, "does not record its training pairs" in err) == (0, release == 1)
 
 
 def test_an_unfinished_job_of_it_is_finished(command, jobs):

@@ -1,4 +1,4 @@
 model:
   members: 3
 trainer:
-  max_epochs: 60
+  max_epochs: 50

@@ -3,7 +3,7 @@ optimizer:
   name: muon
   weight_decay: 0.4
 trainer:
-  max_epochs: 48
+  max_epochs: auto
   train_on_dev: true
 decoding:
   beam_width: 20

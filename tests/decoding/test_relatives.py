@@ -1,0 +1,73 @@
+"""Several sources: which of them are read, and reranking by how well a candidate predicts them."""
+
+from random import Random
+
+import pytest
+
+import seq2seq
+from seq2seq import cli
+
+SHIFTS = {"north": {"p": "f"}, "south": {"t": "d", "a": "o"}, "west": {"k": "x", "i": "e"}}
+
+
+def word(random):
+    return [random.choice(sounds) for _ in range(2) for sounds in ("ptkmns", "aiu")]
+
+
+def daughters(ancestor):
+    return {name: [laws.get(it, it) for it in ancestor] for name, laws in SHIFTS.items()}
+
+
+@pytest.fixture(scope="module")
+def reconstruction(tmp_path_factory, tiny):
+    random, folder = Random(0), tmp_path_factory.mktemp("reconstruction")
+    lines = ["\t".join(["COGID", "proto", *SHIFTS])]
+    for number in range(60):
+        ancestor = word(random)
+        cells = [["?"] if number < 3 else ancestor, *daughters(ancestor).values()]
+        lines.append("\t".join([str(number + 1), *map(" ".join, cells)]))
+    (folder / "table.tsv").write_text("\n".join(lines), encoding="utf-8")
+    data = ["task=cognates", f"data.train={folder / 'table.tsv'}", "model.mirror=false"]
+    cli.train([*tiny, *data, "decoding.reflex_weight=2", f"hydra.run.dir={folder / 'run'}"])
+    return seq2seq.load(folder / "run" / "model.ckpt")
+
+
+def test_candidates_are_ranked_by_how_well_they_predict_the_daughters(reconstruction):
+    def merit(candidate, log_probability, row):
+        scores = [
+            seq2seq.score(reconstruction, [{"proto": candidate}], [reflex], language=name)[0]
+            for name, reflex in row.items()
+        ]
+        return log_probability + 2 * sum(scores) / len(row) ** 0.5
+
+    rows = [daughters(word(Random(seed))) for seed in range(3)]
+    rows.append({"west": rows[0]["west"]})
+    options = {"top_k": 8, "language": "proto"}
+    plain = seq2seq.predict(reconstruction, rows, rerank=False, **options)
+    reranked = seq2seq.predict(reconstruction, rows, rerank=True, **options)
+    assert reranked != plain
+    for row, before, after in zip(rows, plain, reranked, strict=True):
+        assert after == sorted(before, key=lambda each: -merit(*each, row))
+
+
+def test_confidences_follow_that_order(reconstruction):
+    rows = [daughters(word(Random(seed))) for seed in range(5)]
+    for found in seq2seq.predict(reconstruction, rows, 8, "proto", confidence=True):
+        confidences = [confidence for *_, confidence in found]
+        assert confidences == sorted(confidences, reverse=True)
+        assert 0 < sum(confidences) <= 1 + 1e-9
+
+
+def test_the_one_relative_among_forty_sources_is_found(tmp_path):
+    random = Random(0)
+    targets = [word(random) for _ in range(130)]
+    rows = [{f"far{n}": word(random) for n in range(39)} for _ in targets]
+    rows = [row | {"kin": daughters(it)["north"]} for row, it in zip(rows, targets, strict=True)]
+    overrides = ["trainer=cpu", "model.members=1", "model.mirror=false", "trainer.max_epochs=8"]
+    seq2seq.train_seq2seq(rows[20:], targets[20:], overrides).save(tmp_path / "model.ckpt")
+    model = seq2seq.load(tmp_path / "model.ckpt")
+    assert (
+        seq2seq.evaluate(seq2seq.predict(model, rows[:20]), targets[:20], rows[:20]).accuracy > 0.8
+    )
+    # Where the closest languages lack a word, even the farthest is read.
+    assert all(seq2seq.predict(model, [{name: targets[0]} for name in rows[0]]))
