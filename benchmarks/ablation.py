@@ -23,12 +23,11 @@ MORE_PAIRS = (
 HELD_OUT = 170  # concepts of each pair
 VARIANTS = [
     "",
-    "model.members=1 model.mirror=false",
-    "model.members=4 model.mirror=false",
+    "model.members=3",
+    "model.mirror=false",
     "model.cognate_weighting=false",
     "model.features=false",
-    "augment.recombine=0.5",
-    "optimizer.name=adam",
+    "optimizer.name=muon",
     "model=attention",
     "model=baseline",
 ]

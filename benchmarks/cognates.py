@@ -1,4 +1,4 @@
-"""Several sources: SIGTYP 2022 beside its winner, and three relatives against the best one."""
+"""Several sources: SIGTYP 2022 beside its winner, and many relatives against the best one."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -8,7 +8,6 @@ from measuring import (
     Bench,
     column_means,
     option_parser,
-    pair_files,
     print_header,
     print_row,
     read_records,
@@ -28,25 +27,24 @@ WINNER = {  # the published edit distances of Mockingbird I1, at proportion 0.10
     "mannburmish": 1.549,
 }
 RELATIVES = {
-    "slk": ["ces", "pol", "rus"],  # Indo-European
-    "vep": ["fin", "krl", "ekk"],  # Uralic
-    "kaz": ["tat", "bak", "uzn"],  # Turkic
-    "kan": ["tam", "mal", "tel"],  # Dravidian
-    "lbe": ["ava", "dar", "lez"],  # Nakh-Daghestanian
-    # The first three families again, with no source much closer than the others:
-    "ron": ["spa", "fra", "ita"],
-    "ekk": ["fin", "vep", "liv"],
-    "azj": ["uzn", "kaz", "tat"],
+    "slk": "ces pol rus hrv slv ukr",  # Indo-European
+    "ron": "spa fra ita por cat lat",
+    "vep": "fin krl ekk olo liv sme",  # Uralic
+    "ekk": "fin vep liv krl olo sme",
+    "kaz": "tat bak uzn azj tur chv",  # Turkic
+    "azj": "uzn kaz tat tur bak chv",
+    "kan": "tam mal tel hin ben",  # Dravidian has only three, and two neighbours lend words
+    "lbe": "ava dar lez ddo che",  # Nakh-Daghestanian
 }
+FORTY = (  # for Slovak: its six relatives above, and 34 languages that are further off
+    " bel bul lit lav deu nld swe dan nor isl fra spa por ita ron cat lat ell sqi hye fin ekk hun"
+    " tur azj kaz tat eus kat heb arb hin ben cym"
+)
 PARTS = ["sigtyp", "relatives"]
 
 
 def compare_with_winner(bench: Bench, data: Path, names: list[str]) -> None:
-    word_pair = bench.train("deu-nld", *pair_files(data / "pairs" / "deu-nld" / "*.tsv"))
-    print_header(
-        *("data set", "winner", "edit distance", "B-cubed F"),
-        *("seconds", "times a word pair", "peak MB"),
-    )
+    print_header("data set", "winner", "edit distance", "B-cubed F", "CPU seconds", "peak MB")
     rows = []
     for name in names:
         folder = data / "sigtyp2022" / name
@@ -59,7 +57,7 @@ def compare_with_winner(bench: Bench, data: Path, names: list[str]) -> None:
         )
         scores = bench.scores(name)
         quality = [WINNER[name], scores["sigtyp_edit_distance"], scores["b_cubed_f"]]
-        rows.append([*quality, cost.seconds, cost.seconds / word_pair.seconds, cost.megabytes])
+        rows.append([*quality, cost.cpu_seconds, cost.megabytes])
         print_row(name, *rows[-1])
     print_row("mean", *column_means(rows))
 
@@ -76,22 +74,27 @@ def distances_by_concept(bench: Bench, forms: Path, source: str, target: str) ->
 
 
 def compare_with_one_source(bench: Bench, data: Path, targets: list[str]) -> None:
-    """On the concepts that all four runs scored. The best source is picked on those, too."""
+    """On the concepts that all runs scored. The best source is picked on those, too."""
     forms = data / "northeuralex" / "northeuralex-0.9-forms.tsv"
-    print_header("target", "sources", "concepts", "best source", "alone", "all three", "ratio")
+    print_header("target", "sources", "concepts", "best source", "alone", "together", "ratio")
     rows = []
     for target in targets:
-        sources = RELATIVES[target]
+        sources = RELATIVES[target].split()
         together = f"[{','.join(sources)}]"
+        forty = [f"[{','.join([*sources, *FORTY.split()])}]"] * (target == "slk")
         runs = {
             source: distances_by_concept(bench, forms, source, target)
-            for source in [*sources, together]
+            for source in [*sources, together, *forty]
         }
         concepts = set.intersection(*map(set, runs.values()))
         means = {source: float(mean(run[c] for c in concepts)) for source, run in runs.items()}
         best = min(sources, key=means.__getitem__)
         rows.append([means[best], means[together], means[together] / means[best]])
         print_row(target, " ".join(sources), len(concepts), best, *rows[-1])
+        for run in forty:
+            print_row(
+                target, 40, len(concepts), best, means[best], means[run], means[run] / means[best]
+            )
     print_row("mean", None, None, None, *column_means(rows))
 
 
