@@ -24,7 +24,13 @@ WORDS = {
     "optimizer.learning_rate": (0.018, 0.014, 0.012),
     "optimizer.weight_decay": (0.8, 0.3, 0.2),
     "optimizer.label_smoothing": (0.04, 0.05, 0.05),
-    "trainer.max_epochs": (48, 30, 30),  # of preset=best
+    "trainer.max_epochs": (20, 20, 20),
+}
+BEST_WORDS = WORDS | {
+    "model.members": (6, 2, 2),
+    "model.dropout": (0.35, 0.18, 0.15),
+    "optimizer.label_smoothing": (0.0, 0.05, 0.05),
+    "trainer.max_epochs": (48, 30, 30),
 }
 TABLE_SIZES = 600, 2_000  # words in the column with gaps
 TABLE = {
@@ -53,11 +59,9 @@ def sized(settings: Settings, corpus: Corpus) -> Plain:
 
 
 def _for_words(corpus: Corpus, preset: str) -> Plain:
-    values = _at(len(corpus.train), WORDS_SIZES, WORDS)
+    values = _at(len(corpus.train), WORDS_SIZES, BEST_WORDS if preset == "best" else WORDS)
     sources, is_large = len(source_languages(corpus.train)), len(corpus.train) > WORDS_SIZES[0]
-    if preset == "best":
-        values["model.members"] *= 2
-    elif corpus.source_unit == corpus.target_unit == "segments":
+    if preset != "best" and corpus.source_unit == corpus.target_unit == "segments":
         # Beyond a few hundred pairs, most errors are replaced words, which no member can foresee.
         enough = 1 + sum(len(corpus.train) <= size for size in FEW_PAIRS) if sources == 1 else 2
         values["model.members"] = min(values["model.members"], enough)

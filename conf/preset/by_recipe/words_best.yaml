@@ -1,4 +1,4 @@
-# This preset also doubles `model.members: auto`.
+# With this preset, `auto` also gives more members and more dropout.
 optimizer:
   name: muon
   weight_decay: 0.4
