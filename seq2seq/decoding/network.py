@@ -27,6 +27,7 @@ from seq2seq.model.network import Network, combine
 BATCH_TOKENS = 10_000  # symbols at a time, counting each member, source and hypothesis
 UNSEEN_SYMBOLS = 1_000  # that share the probability of UNKNOWN, where it copies nothing
 REFLEXES = 8  # the closest sources, which a candidate is to predict
+CANDIDATES_AT_A_TIME = 4_000  # whose reflexes are held in memory
 Result = TypeVar("Result")
 
 
@@ -119,7 +120,9 @@ class NetworkTranslator(Translator):
         items = [Item.encode(self.vocabulary, example) for example in examples]
         beams = self._in_batches(items, decoding.beam_width, work)
         if weight := decoding.reflex_weight * (decoding.rerank and decoding.beam_width > 1):
-            self._weigh_reflexes(items, beams, weight)
+            step = CANDIDATES_AT_A_TIME // decoding.beam_width
+            for at in range(0, len(items), step):
+                self._weigh_reflexes(items[at : at + step], beams[at : at + step], weight)
         results: list[dict[Word, Chances]] = [{} for _ in examples]
         for example, beam, words in zip(examples, beams, results, strict=True):
             revised = beam.shared_out().tolist() if weight else None
