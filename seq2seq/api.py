@@ -164,5 +164,7 @@ def _examples(model: Translator, sources: Any, language: str | None) -> list[Exa
         )
     if language is not None and language not in known:
         raise unknown("target language", language, known)
-    words = read_sources(sources, model.splitter, model.source_languages)
-    return [Example(each, (), language or known[0]) for each in words]
+    rows = read_sources(sources, model.splitter, model.source_languages)
+    for row in rows if language and len(known) > 1 else ():
+        row.pop(language, None)  # a whole table holds the answers too
+    return [Example(row, (), language or known[0]) for row in rows]

@@ -71,3 +71,12 @@ def test_the_one_relative_among_forty_sources_is_found(tmp_path):
     )
     # Where the closest languages lack a word, even the farthest is read.
     assert all(seq2seq.predict(model, [{name: targets[0]} for name in rows[0]]))
+
+
+def test_a_word_is_no_source_of_itself(reconstruction):
+    ancestors = [word(Random(seed)) for seed in range(3)]
+    rows = list(map(daughters, ancestors))
+    whole = [row | {"proto": it} for row, it in zip(rows, ancestors, strict=True)]
+    scores = [seq2seq.score(reconstruction, it, ancestors, "proto") for it in (rows, whole)]
+    found = [seq2seq.predict(reconstruction, it, 3, "proto") for it in (rows, whole)]
+    assert (scores[0], found[0]) == (scores[1], found[1])
