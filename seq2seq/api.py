@@ -82,8 +82,8 @@ def predict(
 
     `confidence` adds the chance that the word is exactly right: (word, confidence), or with `top_k`
     (word, log probability, confidence). For a gap, the word is None and the list is empty.
-    `language` is the target, for a model that has several. `decoding` may set `beam_width`,
-    `rerank` and `length_penalty`.
+    `language` is the target, for a model that has several and did not learn to fill just one.
+    `decoding` may set `beam_width`, `rerank` and `length_penalty`.
     """
     asked = {"top_k": 1 if top_k is None else top_k, "confidence": confidence, "decoding": decoding}
     settings = check(PredictSettings, asked)
@@ -158,6 +158,7 @@ def _examples(model: Translator, sources: Any, language: str | None) -> list[Exa
     if not isinstance(model, Translator):
         raise InputError("A model comes first: one from train_seq2seq or load.")
     known = model.target_languages
+    language = model.usual_target if language is None else language
     if language is None and len(known) > 1:
         raise InputError(
             f"This model has several targets ({', '.join(known)}): name one as language="
@@ -165,6 +166,7 @@ def _examples(model: Translator, sources: Any, language: str | None) -> list[Exa
     if language is not None and language not in known:
         raise unknown("target language", language, known)
     rows = read_sources(sources, model.splitter, model.source_languages)
-    for row in rows if language and len(known) > 1 else ():
+    language = language or known[0]
+    for row in rows if len(known) > 1 else ():
         row.pop(language, None)  # a whole table holds the answers too
-    return [Example(row, (), language or known[0]) for row in rows]
+    return [Example(row, (), language) for row in rows]

@@ -32,7 +32,9 @@ def predict_file(settings: PredictSettings, must_rerank: bool) -> None:
         model.check_reranks()
     languages = model.source_languages, model.target_languages
     target_splitter = model.target_splitter if settings.score else None
-    examples = read_inputs(source, model.splitter, *languages, settings.encoding, target_splitter)
+    examples = read_inputs(
+        source, model.splitter, *languages, settings.encoding, target_splitter, model.usual_target
+    )
     header = ["source", *(["target"] if settings.score else ["rank", "prediction"])]
     header += ["log_probability", *["confidence"] * settings.confidence]
     header += ["row", "language"] * (len(model.target_languages) > 1)

@@ -53,6 +53,7 @@ class Translator(ABC):
     decoding: Plain  # the default settings of `translate`
     sharpness: float = 1.0  # confidence is probability to this power
     trained_on: np.ndarray | None  # a hash of each training pair; None if that is not known
+    usual_target: str | None = None  # of several, the one column of its table that had gaps
 
     history: list[dict[str, float]] = field(default_factory=list)  # scores after each epoch
     # The rows of correspondences.tsv, or what finds them once they are needed; None if not known.
@@ -62,10 +63,12 @@ class Translator(ABC):
     @staticmethod
     def basics(corpus: Corpus, decoding: DecodingSettings) -> Plain:
         """The fields above, for a model that is to learn this corpus."""
-        train = corpus.train
+        train, asked = corpus.train, {each.language for each in corpus.test}
+        targets = sorted({each.language for each in train})
         return {
             "source_languages": source_languages(train),
-            "target_languages": sorted({each.language for each in train}),
+            "target_languages": targets,
+            "usual_target": min(asked) if len(asked) == 1 < len(targets) else None,
             "source_unit": corpus.source_unit,
             "target_unit": corpus.target_unit,
             "inventory": dict(Counter(symbol for word in source_words(train) for symbol in word)),

@@ -36,6 +36,7 @@ def read_inputs(
     target_languages: list[str],
     encoding: str = "utf-8",
     target_splitter: Splitter | None = None,
+    usual_target: str | None = None,
 ) -> Iterator[Example]:
     """Yield the things to translate, then say on standard error what was skipped or changed.
 
@@ -46,7 +47,7 @@ def read_inputs(
     if len(source_languages) == 1 and len(target_languages) == 1:
         examples = _read_words(file, splitters, source_languages[0], target_languages[0])
     else:
-        examples = _read_table(file, splitters, source_languages, target_languages)
+        examples = _read_table(file, splitters, source_languages, target_languages, usual_target)
     example = None
     for example in examples:
         name_unknown(file, example.sources.values(), splitter)
@@ -111,9 +112,14 @@ def _shown(cell: str, word: Word, alternatives: tuple[object, ...], unit: str) -
 
 
 def _read_table(
-    file: InputFile, splitters: list[Splitter], sources: list[str], targets: list[str]
+    file: InputFile,
+    splitters: list[Splitter],
+    sources: list[str],
+    targets: list[str],
+    usual_target: str | None,
 ) -> Iterator[Example]:
-    """A column per language. With several targets, each `?` is filled, or else each empty cell."""
+    """A column per language. With several targets, each `?` is filled. A row without one gets the
+    `usual_target` if that has no column, or else each empty cell."""
     sheet = Sheet.read(file, [*sources, *targets])
     keys = set(map(column_key, sheet.header))
     columns = {it: sheet.require(it) for it in (*sources, *targets) if column_key(it) in keys}
@@ -121,7 +127,7 @@ def _read_table(
         if columns.keys().isdisjoint(names):
             message = f"this model needs a table whose header names some of: {', '.join(names)}"
             raise sheet.error(message)
-    if absent := [name for name in sources if name not in columns]:
+    if absent := [name for name in sources if name not in (*columns, usual_target)]:
         file.mention("found no column for the language", *absent)
     for line, cells in sheet:
         row = {name: cells[index].replace("\n", ", ") for name, index in columns.items()}
@@ -131,6 +137,8 @@ def _read_table(
         if len(splitters) > 1:
             golds = {it: read_typed(file, line, row.get(it, ""), splitters[1]) for it in targets}
             wanted = [(name, gold) for name in targets for gold in golds[name]]
+        elif usual_target and usual_target not in columns and TO_PREDICT not in cells:
+            wanted = [(usual_target, ())]
         else:
             gaps = [name for name, cell in row.items() if is_gap(cell)]
             gaps = [it for it in gaps if row[it] == TO_PREDICT or TO_PREDICT not in cells]

@@ -80,3 +80,13 @@ def test_a_word_is_no_source_of_itself(reconstruction):
     scores = [seq2seq.score(reconstruction, it, ancestors, "proto") for it in (rows, whole)]
     found = [seq2seq.predict(reconstruction, it, 3, "proto") for it in (rows, whole)]
     assert (scores[0], found[0]) == (scores[1], found[1])
+
+
+def test_a_table_of_daughters_gets_its_ancestors(reconstruction, command):
+    reconstruction.save("model.ckpt")
+    table = "north\tsouth\twest\nf a t i\tp o d i\tp a t e\n\tk o m i\tx a m e\n?\tm o\tm a\n"
+    status, out, err = command("predict", "checkpoint=model.ckpt", stdin=table)
+    lines = [line.split("\t") for line in out.splitlines()[1:]]
+    assert (status, err, [cells[-1] for cells in lines]) == (0, "", ["proto", "proto", "north"])
+    row = {"south": "k o m i", "west": "x a m e"}
+    assert seq2seq.predict(reconstruction, [row]) == [lines[1][2].split()]
