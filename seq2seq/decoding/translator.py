@@ -110,20 +110,16 @@ class Translator(ABC):
         examples = self.spelled(examples)
         decoding = DecodingSettings(**self.decoding | changes)
         found = self.candidates(examples, decoding)
-        totals = [sum(map(self._confidence, words.values())) for words in found]
+        ranked = [self._predictions(words, 1.0) for words in found]
         # Where the beam holds too few, a wider one adds more, behind them: `top_k` changes no rank.
         if short := [index for index, words in enumerate(found) if len(words) < top_k]:
             wider = decoding.model_copy(update={"beam_width": 2 * top_k})
             added = self.candidates([examples[index] for index in short], wider)
             for index, words in zip(short, added, strict=True):
-                found[index] |= {word: words[word] for word in words if word not in found[index]}
-        return [
-            [
-                Prediction(word, it.log_probability, self._confidence(it) / max(total, 1))
-                for word, it in list(words.items())[:top_k]
-            ]
-            for words, total in zip(found, totals, strict=True)
-        ]
+                new = {word: it for word, it in words.items() if word not in found[index]}
+                left = max(1 - sum(each.confidence for each in ranked[index]), 0)
+                ranked[index] += self._predictions(new, left)
+        return [each[:top_k] for each in ranked]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         """The log probability that each example's answer is one of its targets."""
@@ -198,8 +194,14 @@ class Translator(ABC):
             self.listed_laws = self.listed_laws()
         return self.listed_laws
 
-    def _confidence(self, chances: Chances) -> float:
-        return math.exp(self.sharpness * chances.revised)
+    def _predictions(self, words: dict[Word, Chances], most: float) -> list[Prediction]:
+        """Their confidences add up to `most` at most."""
+        confidences = [math.exp(self.sharpness * each.revised) for each in words.values()]
+        scale = most / total if (total := sum(confidences)) > most else 1
+        return [
+            Prediction(word, chances.log_probability, confidence * scale)
+            for (word, chances), confidence in zip(words.items(), confidences, strict=True)
+        ]
 
 
 def _hashes(examples: Sequence[Example]) -> Iterator[int]:

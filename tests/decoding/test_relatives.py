@@ -90,3 +90,18 @@ def test_a_table_of_daughters_gets_its_ancestors(reconstruction, command):
     assert (status, err, [cells[-1] for cells in lines]) == (0, "", ["proto", "proto", "north"])
     row = {"south": "k o m i", "west": "x a m e"}
     assert seq2seq.predict(reconstruction, [row]) == [lines[1][2].split()]
+
+
+@pytest.mark.parametrize("width", [1, 2, 8])
+def test_candidates_beyond_the_beam_share_the_confidence_that_is_left(
+    reconstruction, monkeypatch, width
+):
+    monkeypatch.setattr(reconstruction, "sharpness", 0.2)
+    rows = [daughters(word(Random(seed))) for seed in range(3)]
+    options = {"language": "proto", "confidence": True, "beam_width": width}
+    firsts = seq2seq.predict(reconstruction, rows, 1, **options)
+    for [first], found in zip(
+        firsts, seq2seq.predict(reconstruction, rows, 30, **options), strict=True
+    ):
+        assert (found[0], len(found)) == (first, 30)
+        assert sum(confidence for *_, confidence in found) <= 1 + 1e-9
