@@ -9,7 +9,7 @@ from pathlib import Path
 from seq2seq.config.keys import OWN_FOLDER, Plain, flatten
 from seq2seq.config.request import Request
 from seq2seq.config.schema import TENSORBOARD, Settings
-from seq2seq.data.examples import Corpus, Example
+from seq2seq.data.examples import Corpus, Example, source_languages
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.readers.tasks import read_corpus
@@ -48,7 +48,7 @@ def run(request: Request, folder: RunFolder, in_sweep: bool = False) -> None:
         print(note, file=sys.stderr)
     used, requested = flatten(settings.model_dump()), flatten(request.config)
     record["requested"] = {key: it for key, it in requested.items() if used.get(key) != it}
-    languages = {name for it in corpus.train for name in (*it.sources, it.language)}
+    languages = {*source_languages(corpus.train), *(each.language for each in corpus.train)}
     record["names"] = {code: name for code, name in corpus.names.items() if code in languages}
     with folder.locked(wait=in_sweep):  # a worker of a killed sweep may still be at it
         check_free(folder, request)  # again: another process may have come and gone

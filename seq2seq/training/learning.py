@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from seq2seq.config.effects import check_effects
 from seq2seq.config.keys import Plain, flatten, updated
 from seq2seq.config.request import Request
-from seq2seq.config.schema import Settings, auto_keys, check
+from seq2seq.config.schema import DecodingSettings, Settings, auto_keys, check
 from seq2seq.config.sizing import sized
-from seq2seq.data.examples import Corpus
+from seq2seq.data.examples import Corpus, source_languages
 from seq2seq.data.units import SENTENCE_UNITS
 from seq2seq.decoding.loading import load
 from seq2seq.decoding.rules import RulesTranslator, check_suits
@@ -84,7 +84,7 @@ def _serving(start: Translator, settings: Settings, corpus: Corpus) -> Translato
     if trains and isinstance(start, RulesTranslator):
         raise InputError(f"{name} holds sound laws, which are only scored: trainer.max_epochs=0.")
     examples = corpus.train + corpus.dev + corpus.test
-    sources = sorted({language for each in examples for language in each.sources})
+    sources = source_languages(examples)
     targets = sorted({each.language for each in examples})
     start.rename(sources, targets)
     lacking = {*sources} - {*start.source_languages} | {*targets} - {*start.target_languages}
@@ -104,6 +104,6 @@ def _fixed_by(start: Translator, request: Request, settings: Settings) -> Plain:
         if {key, typed_as} & request.chosen and asked[key] != value:
             raise InputError(f"{key}={asked[key]}, but {settings.checkpoint} has {value}.")
     if settings.trainer.max_epochs == 0 and "decoding" not in request.chosen:
-        stored = flatten({"decoding": start.decoding})
+        stored = flatten({"decoding": DecodingSettings(**start.decoding).model_dump()})
         values |= {key: value for key, value in stored.items() if key not in request.chosen}
     return values

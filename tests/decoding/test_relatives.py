@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+import yaml
 
 import seq2seq
 from seq2seq import cli
@@ -19,8 +20,13 @@ def daughters(ancestor):
 
 
 @pytest.fixture(scope="module")
-def reconstruction(tmp_path_factory, tiny):
-    random, folder = Random(0), tmp_path_factory.mktemp("reconstruction")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("reconstruction")
+
+
+@pytest.fixture(scope="module")
+def reconstruction(folder, tiny):
+    random = Random(0)
     lines = ["\t".join(["COGID", "proto", *SHIFTS])]
     for number in range(60):
         ancestor = word(random)
@@ -105,3 +111,14 @@ def test_candidates_beyond_the_beam_share_the_confidence_that_is_left(
     ):
         assert (found[0], len(found)) == (first, 30)
         assert sum(confidence for *_, confidence in found) <= 1 + 1e-9
+
+
+def test_an_earlier_releases_model_is_scored_without_reflexes(
+    reconstruction, folder, command, monkeypatch, tmp_path
+):
+    monkeypatch.delitem(reconstruction.decoding, "reflex_weight")
+    reconstruction.save("old.ckpt")
+    job = ["task=cognates", f"data.train={folder / 'table.tsv'}", "checkpoint=old.ckpt"]
+    assert command("train", *job, "trainer.max_epochs=0", "hydra.run.dir=run").status == 0
+    config = yaml.safe_load((tmp_path / "run/config.yaml").read_bytes())
+    assert config["decoding"]["reflex_weight"] == 0
