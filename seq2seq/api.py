@@ -89,7 +89,7 @@ def predict(
     settings = check(PredictSettings, asked)
     examples = _examples(model, sources, language)
     if settings.decoding.rerank:
-        model.check_reranks()
+        model.check_reranks(settings.decoding.beam_width)
     changes = settings.decoding.model_dump(exclude_none=True)
     present = [each for each in examples if each.sources]
     found = iter(model.translate(present, settings.top_k, **changes) if present else ())

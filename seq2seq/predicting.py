@@ -29,7 +29,7 @@ def predict_file(settings: PredictSettings, must_rerank: bool) -> None:
     _check_output(output, {"checkpoint": checkpoint, "input": source})
     model = load(checkpoint, settings.device)
     if must_rerank:
-        model.check_reranks()
+        model.check_reranks(settings.decoding.beam_width)
     languages = model.source_languages, model.target_languages
     target_splitter = model.target_splitter if settings.score else None
     examples = read_inputs(

@@ -50,6 +50,10 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
         yield Idle(("decoding.reflex_weight",), "task")
     if not decoding.rerank:
         yield Idle(("decoding.reflex_weight",), "decoding.rerank")
+    elif corpus and decoding.beam_width == 1:
+        yield Idle(("decoding.reflex_weight", "decoding.rerank"), "decoding.beam_width")
+    elif corpus and not (model.mirror or decoding.reflex_weight):
+        yield Idle(("decoding.rerank",), "model.mirror")
     if trainer.max_epochs == 0:
         yield Idle(training, "trainer.max_epochs", ALWAYS_OBEYED)
     elif model.name == "rules":
@@ -71,8 +75,6 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
         yield Idle(("model.embedding_size", *["model.features"] * model.features), "model.one_hot")
     elif model.residual and model.embedding_size != model.hidden_size and corpus:
         yield Idle(("model.residual",), "model.hidden_size")
-    if decoding.rerank and not (model.mirror or decoding.reflex_weight) and corpus:
-        yield Idle(("decoding.rerank",), "model.mirror")
     if settings.vectors.freeze and not settings.vectors.path:
         yield Idle(("vectors.freeze",), "vectors.path")
     if settings.callbacks.get("dropout_schedule", {}).get("shape") == "constant":

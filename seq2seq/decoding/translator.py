@@ -139,9 +139,11 @@ class Translator(ABC):
             )
         return pd.DataFrame(rows, columns=LAW_COLUMNS)
 
-    def check_reranks(self) -> None:
+    def check_reranks(self, beam_width: int | None) -> None:
         if not self.architecture().get("mirror") and not self.decoding.get("reflex_weight"):
             raise InputError("rerank has no effect: this model has no right-to-left members.")
+        if (beam_width or self.decoding["beam_width"]) == 1:
+            raise InputError("rerank has no effect on a beam of 1: set a greater beam_width.")
 
     def own_scores(self, examples: Sequence[Example]) -> dict[str, float]:
         """Scores that only this kind of model has."""

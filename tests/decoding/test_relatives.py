@@ -7,6 +7,7 @@ import yaml
 
 import seq2seq
 from seq2seq import cli
+from seq2seq.errors import InputError
 
 SHIFTS = {"north": {"p": "f"}, "south": {"t": "d", "a": "o"}, "west": {"k": "x", "i": "e"}}
 
@@ -122,3 +123,23 @@ def test_an_earlier_releases_model_is_scored_without_reflexes(
     assert command("train", *job, "trainer.max_epochs=0", "hydra.run.dir=run").status == 0
     config = yaml.safe_load((tmp_path / "run/config.yaml").read_bytes())
     assert config["decoding"]["reflex_weight"] == 0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "decoding.beam_width=1 decoding.reflex_weight=1",
+        "decoding=greedy decoding.rerank=true",
+        "decoding.reflex_weight=0 decoding.rerank=true",  # and the checkpoint has no mirror
+    ],
+)
+def test_reranking_that_could_change_nothing_is_refused(reconstruction, folder, command, settings):
+    job = [f"data.train={folder / 'table.tsv'}", f"checkpoint={folder / 'run/model.ckpt'}"]
+    job += ["task=cognates", "trainer.max_epochs=0"]
+    status, _, err = command("train", *job, *settings.split())
+    assert (status, "has no effect" in err) == (1, True)
+
+
+def test_one_hypothesis_is_not_reranked(reconstruction):
+    with pytest.raises(InputError, match="beam of 1"):
+        seq2seq.predict(reconstruction, [{"west": "m a"}], rerank=True, beam_width=1)
