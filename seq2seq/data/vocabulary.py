@@ -60,13 +60,17 @@ class Vocabulary:
         """With the examples' new symbols and languages behind the others, so that no id changes."""
         words = source_words(examples) + [word for each in examples for word in each.targets]
         symbols = _appended(self.symbols, self._frequent(words, min_count))
+        closest = {  # sources that the examples lack keep their order, behind the others
+            target: list(dict.fromkeys(names + self.closest.get(target, [])))
+            for target, names in closest_first(examples).items()
+        }
         return Vocabulary(
             symbols,
             len(symbols),
             _appended(self.source_languages, source_languages(examples)),
             _appended(self.target_languages, (each.language for each in examples)),
             self.subwords,
-            self.closest | closest_first(examples),
+            self.closest | closest,
             most_sources,
         )
 

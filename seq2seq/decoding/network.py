@@ -76,6 +76,12 @@ class NetworkTranslator(Translator):
     def architecture(self) -> Plain:
         return self.settings.model_dump()
 
+    def rename(self, sources: list[str], targets: list[str]) -> None:
+        closest, earlier = self.vocabulary.closest, self.target_languages[0]
+        super().rename(sources, targets)
+        if earlier in closest:
+            closest[self.target_languages[0]] = closest.pop(earlier)
+
     def parameters(self) -> Plain:
         return {
             "weights": {name: value.cpu() for name, value in self.networks.state_dict().items()},

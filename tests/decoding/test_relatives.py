@@ -143,3 +143,18 @@ def test_reranking_that_could_change_nothing_is_refused(reconstruction, folder, 
 def test_one_hypothesis_is_not_reranked(reconstruction):
     with pytest.raises(InputError, match="beam of 1"):
         seq2seq.predict(reconstruction, [{"west": "m a"}], rerank=True, beam_width=1)
+
+
+def test_the_closest_source_stays_so_under_a_new_target_name_and_after_fine_tuning(tiny, tmp_path):
+    random = Random(0)
+    targets = [word(random) for _ in range(30)]
+    rows = [{"a": word(random), "b": word(random), "kin": it} for it in targets]
+    overrides = [*tiny, "vocabulary.most_sources=1"]
+    seq2seq.train_seq2seq(rows, targets, overrides).save(path := tmp_path / "model.ckpt")
+    renamed = seq2seq.load(path)
+    renamed.rename(["a", "b", "kin"], ["other"])
+    others = [{"b": row["b"], "c": word(random)} for row in rows]
+    tuned = seq2seq.train_seq2seq(others, targets, [*overrides, f"checkpoint={path}"])
+    both, kin = ([{name: rows[0][name] for name in names}] for names in (["a", "kin"], ["kin"]))
+    for model in (renamed, tuned):
+        assert seq2seq.score(model, both, targets[:1]) == seq2seq.score(model, kin, targets[:1])
