@@ -9,6 +9,7 @@ import numpy as np
 
 from seq2seq.data.examples import CognateSet, Prediction, Word
 from seq2seq.data.phonetics import classes, features
+from seq2seq.readers.layouts import OWN_WORDLIST
 
 _GAP, _GAP_COST = "-", 0.55
 _KINDS = {"vowel", "consonant", "tone"}
@@ -17,7 +18,7 @@ _features = cache(features)
 
 def edictor_rows(sets: Sequence[tuple[CognateSet, Mapping[str, Prediction]]]) -> list[list[str]]:
     """Every form under a header. Only predicted ones have a confidence."""
-    rows = [["ID", "DOCULECT", "CONCEPT", "TOKENS", "COGID", "ALIGNMENT", "CONFIDENCE"]]
+    rows = [list(OWN_WORDLIST)]
     names = Counter(row.name for row, _ in sets)
     is_numbered = all(name.isdecimal() and (names[name] == 1 or name == "0") for name in names)
     for number, (row, predictions) in enumerate(sets, 1):

@@ -14,6 +14,8 @@ from seq2seq.readers.headers import LETTERS, SOUNDS, find_columns, language_colu
 from seq2seq.readers.tables import Sheet
 from seq2seq.readers.wordlist import Form, WordList
 
+OWN_WORDLIST = ("ID", "DOCULECT", "CONCEPT", "TOKENS", "COGID", "ALIGNMENT", "CONFIDENCE")
+
 
 def is_long(sheet: Sheet, named: Mapping[str, str]) -> bool:
     def has(key: str, *roles: str) -> bool:
@@ -44,6 +46,8 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
     roles = languages, concepts, columns("spelling"), columns("cognates"), columns("gloss")
     pick, texts = itemgetter(*([*found, -1][0] for found in roles)), sounds + plain
     wordlist = WordList([sheet.file], segmented=texts[0] in columns("segments"))
+    is_own = set(OWN_WORDLIST) <= set(sheet.header)  # a run's wordlist.tsv, with its predictions
+    confidence = sheet.header.index("CONFIDENCE") if is_own else -1
     for line, cells in sheet:
         cells.append("")  # stands for every absent column
         language, concept, spelling, judgement, gloss = pick(cells)
@@ -54,6 +58,9 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
         form = Form(line, concept, cells[index], sheet.header[index], spelling, judgement)
         if not language or not concept:
             sheet.file.note("skipped 1 row without a language or a concept", line)
+        elif cells[confidence]:
+            sheet.file.note("skipped 1 form that has a CONFIDENCE, as it was predicted", line)
+            wordlist.asked.append((language, form))
         elif is_missing and is_gap(form.text):
             sheet.file.note("skipped 1 row without a word", line)
             if TO_PREDICT in (cells[other] for other in texts):

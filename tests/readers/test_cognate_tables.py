@@ -198,3 +198,14 @@ def test_an_alignment_keeps_each_word_and_has_no_empty_column(words):
     aligned = align(words)
     assert [tuple(sound for sound in aligned[it] if sound != "-") for it in words] == words
     assert all(set(column) != {"-"} for column in zip(*aligned.values(), strict=True))
+
+
+def test_predictions_in_a_runs_word_list_are_gaps_until_accepted(read, write, files):
+    header, *rows = outputs(read("cognates", **files), "z z", "z z")["wordlist.tsv"]
+    accepted = next(row for row in rows if row[-1])
+    accepted[3], accepted[-1] = "z u", ""
+    corpus = read("cognates", train=write("wordlist.tsv", [header, *rows]))
+    learned = {word for example in corpus.train + corpus.dev for word in example.targets}
+    assert (("z", "u") in learned, ("z", "z") in learned) == (True, False)
+    assert [example.language for example in corpus.test] == ["b"]
+    assert "CONFIDENCE" in " ".join(corpus.notes)
