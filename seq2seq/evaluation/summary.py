@@ -29,7 +29,7 @@ def summary(metrics: Plain, predictions: DataFrame, misfits: DataFrame) -> str:
             labels[f"{group}_edit_distance"] = f"edit distance, {count} {label}"
     names = [name for name in labels if name in (test if test["count"] else dev)]
     columns = {
-        f"{test['count']} test items": [labels[name] for name in names],
+        f"{test['count']} test items" if test["count"] else "": [labels[name] for name in names],
         "model": [test.get(name) for name in names],
         "copy": [test.get(_of_copy(name)) for name in names],
         "rules": [test.get(f"rules_{name}") for name in names],
@@ -41,7 +41,8 @@ def summary(metrics: Plain, predictions: DataFrame, misfits: DataFrame) -> str:
         parts.append("The test set has no gold answers, so it was not scored.")
     if "bleu" in test:
         parts.append(f"BLEU {test['bleu_signature']}\nchrF {test['chrf_signature']}")
-    header = ["source", "target", "prediction", "confidence"]
+    known = ["target"] if test["count"] else ["row", "target_language"]  # which gap it fills
+    header = ["source", *filter(predictions.__contains__, known), "prediction", "confidence"]
     samples = predictions.reindex(columns=header)[:: max(len(predictions) // SAMPLES, 1)][:SAMPLES]
     if len(samples):
         parts.append(tabulate(samples.to_numpy(), header, disable_numparse=True))

@@ -178,7 +178,7 @@ def _gaps(table: CognateTable, trained: set[str], all_gaps: bool) -> Iterator[Ex
         for language, index in table.columns.items():
             if row.cells[index] == TO_PREDICT or (all_gaps and language not in row.words):
                 if language in trained and sources:
-                    info = {"row": row.name, "line": str(row.line), "set": str(number)}
+                    info = {"row": row.name, "line": str(row.line), "row_number": str(number)}
                     yield Example(sources, (), language, info)
                 else:
                     message = "left 1 gap open for lack of a trained language"
@@ -204,7 +204,7 @@ def _outputs(
     """The predictions in the user's table or a solutions file's shape, and among all forms."""
     filled: list[dict[str, Prediction]] = [{} for _ in asked.sets]
     for example, prediction in zip(test, best, strict=True):
-        filled[int(example.info["set"]) - 1][example.language] = prediction
+        filled[int(example.info["row_number"]) - 1][example.language] = prediction
     result = [asked.header]
     for row, predictions in zip(asked.sets, filled, strict=True):
         cells = [

@@ -80,11 +80,12 @@ def test_predictions_scores_and_summary(tmp_path):
 
 
 def test_a_test_set_without_gold_is_predicted_but_not_scored(tmp_path):
-    corpus = Corpus([example("a", "b")], [], [example("001")])
+    corpus = Corpus([example("a", "b")], [], [example("001", row="s7")])
     scores = write_results(tmp_path, corpus, [answers("1e3")])
     assert scores == {"count": 0}
     text = summary_of(tmp_path, scores)
-    assert "001" in text and "1e3" in text
+    assert "001" in text and "1e3" in text and "s7" in text
+    assert "target" not in text and "0 test items" not in text
 
 
 def test_the_copied_source_is_chosen_on_training_data(tmp_path):
