@@ -43,7 +43,7 @@ def test_more_pairs_get_a_wider_network_and_less_dropout_in_small_steps():
 def test_a_typed_value_wins():
     settings = words(8000, "model.hidden_size=20", "model.members=5", "preset=best")
     assert (settings.model.hidden_size, settings.model.members) == (20, 5)
-    assert settings.model.dropout == 0.15
+    assert settings.model.dropout == words(8000, "preset=best").model.dropout
     assert not words(8000, "+trainer.precision=32").trainer.bfloat16
 
 
