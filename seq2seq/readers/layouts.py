@@ -59,7 +59,7 @@ def read_long(sheet: Sheet, named: Mapping[str, str], declared: Mapping[str, str
         if not language or not concept:
             sheet.file.note("skipped 1 row without a language or a concept", line)
         elif cells[confidence]:
-            sheet.file.note("skipped 1 form that has a CONFIDENCE, as it was predicted", line)
+            sheet.file.note("skipped 1 form with a CONFIDENCE, which marks a prediction", line)
             wordlist.asked.append((language, form))
         elif is_missing and is_gap(form.text):
             sheet.file.note("skipped 1 row without a word", line)
