@@ -16,7 +16,7 @@ from seq2seq.errors import InputError
 from seq2seq.readers.inputs import read_inputs
 from seq2seq.writing import replacing
 
-CHUNK = 4096  # inputs in memory at a time
+CHUNK, CANDIDATES = 4096, 40_000  # the most inputs, and candidates of theirs, in memory at a time
 
 
 def predict_file(settings: PredictSettings, must_rerank: bool) -> None:
@@ -39,7 +39,9 @@ def predict_file(settings: PredictSettings, must_rerank: bool) -> None:
     header += ["log_probability", *["confidence"] * settings.confidence]
     header += ["row", "language"] * (len(model.target_languages) > 1)
 
-    chunk = list(itertools.islice(examples, CHUNK))
+    width = settings.decoding.beam_width or model.decoding["beam_width"]
+    size = min(CHUNK, CANDIDATES // max(width, settings.top_k))
+    chunk = list(itertools.islice(examples, size))
     with _opened(output) as file:
         file.write("\t".join(header) + "\n")
         while chunk:
@@ -48,7 +50,7 @@ def predict_file(settings: PredictSettings, must_rerank: bool) -> None:
             ):
                 file.write("\t".join(row[column] for column in header) + "\n")
             file.flush()
-            chunk = list(itertools.islice(examples, CHUNK))
+            chunk = list(itertools.islice(examples, size))
 
 
 def _predicted(

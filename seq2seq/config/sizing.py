@@ -32,6 +32,13 @@ BEST_WORDS = WORDS | {
     "optimizer.label_smoothing": (0.0, 0.05, 0.05),
     "trainer.max_epochs": (48, 30, 30),
 }
+FAST_WORDS = WORDS | {
+    "model.members": (1, 1, 1),
+    "model.dropout": (0.2, 0.12, 0.1),
+    "optimizer.learning_rate": (0.028, 0.014, 0.012),
+    "optimizer.weight_decay": (0.6, 0.3, 0.2),
+    "trainer.max_epochs": (7, 8, 8),
+}
 TABLE_SIZES = 600, 2_000  # words in the column with gaps
 TABLE = {
     "model.members": (2, 1),
@@ -40,12 +47,14 @@ TABLE = {
     "model.hidden_size": (48, 96),
     "model.dropout": (0.36, 0.25),
     "batch.tokens": (300, 500),
-    "batch.epoch_size": (1_100, 1_600),
+    "batch.epoch_size": (1_100, 2_000),
     "optimizer.learning_rate": (0.018, 0.012),
     "optimizer.weight_decay": (0.7, 0.3),
     "optimizer.label_smoothing": (0.08, 0.04),
     "trainer.max_epochs": (36, 36),
+    "decoding.reflex_weight": (0.55, 0.2),
 }
+SISTERS = 0.25  # that weight with gaps in several columns: a sister says less than an ancestor
 FEW_COLUMNS = 20  # with gaps in more, an epoch grows with the root of their number
 
 
@@ -59,7 +68,8 @@ def sized(settings: Settings, corpus: Corpus) -> Plain:
 
 
 def _for_words(corpus: Corpus, preset: str) -> Plain:
-    values = _at(len(corpus.train), WORDS_SIZES, BEST_WORDS if preset == "best" else WORDS)
+    table = {"best": BEST_WORDS, "fast": FAST_WORDS}.get(preset, WORDS)
+    values = _at(len(corpus.train), WORDS_SIZES, table)
     sources, is_large = len(source_languages(corpus.train)), len(corpus.train) > WORDS_SIZES[0]
     if preset != "best" and corpus.source_unit == corpus.target_unit == "segments":
         # Beyond a few hundred pairs, most errors are replaced words, which no member can foresee.
@@ -86,8 +96,7 @@ def _for_table(corpus: Corpus) -> Plain:
         "model.joint_sources": True,
         "augment.max_sources": 6,
         "optimizer.name": "muon",
-        # An ancestor determines its daughters far better than one sister does the others.
-        "decoding.reflex_weight": 0.7 if columns == 1 else 0.25,
+        "decoding.reflex_weight": values["decoding.reflex_weight"] if columns == 1 else SISTERS,
         "trainer.bfloat16": False,
     }
 

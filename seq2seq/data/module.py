@@ -20,7 +20,7 @@ DEV_BATCH = 256  # examples
 MIN_BATCHES = 10  # in an epoch: little data makes batches smaller, not steps fewer
 MIN_DEV = 20  # examples; the loss of fewer is too noisy to stop training by
 # The wanted languages' share of an epoch grows with their examples: a few need the others' help.
-SHARE_PER_EXAMPLE, MOST_SHARE = 1 / 400, 0.9
+SHARE_PER_EXAMPLE, MOST_SHARE = 1 / 400, 0.7
 
 
 class DevBatch:
@@ -46,8 +46,10 @@ class DataModule(LightningDataModule):
         self.pairs = [(example, target) for example in corpus.train for target in example.targets]
         self.vocabulary, self.items = vocabulary, dict[int, Item]()
         names = {example.language for example in corpus.wanted(corpus.train)}
+        self.languages = {vocabulary.target_languages.index(name) for name in names}
         self.wanted = [at for at, (each, _) in enumerate(self.pairs) if each.language in names]
         self.others = [at for at, (each, _) in enumerate(self.pairs) if each.language not in names]
+        self.share = min(len(self.wanted) * SHARE_PER_EXAMPLE, MOST_SHARE)
 
     def train_dataloader(self) -> DataLoader:
         assert self.trainer
@@ -82,15 +84,27 @@ class DataModule(LightningDataModule):
     def _choose(self, random: Random) -> Sequence[int]:
         items, wanted = range(len(self.pairs)), self.wanted
         size = min(self.batch.epoch_size or len(items), len(items))
-        count = round(size * min(len(wanted) * SHARE_PER_EXAMPLE, MOST_SHARE))
+        count = round(size * self.share)
         if count <= size * len(wanted) / len(items):
             return random.sample(items, size) if size < len(items) else items
         repeats, rest = divmod(count, len(wanted))
         others = random.sample(self.others, size - count)
         return wanted * repeats + random.sample(wanted, rest) + others
 
+    def _as_reflex(self, item: Item) -> Item:
+        """An item of another language, with the closest wanted one as its only source."""
+        as_target = self.vocabulary.other_side[1]
+        wanted = [source for source in item.sources if as_target.get(source[0]) in self.languages]
+        return (
+            item._replace(sources=wanted[:1])
+            if wanted and item.language not in self.languages
+            else item
+        )
+
     def _draw(self, random: Random) -> list[Item]:
         items, augment = list(map(self._item, self._choose(random))), self.augment
+        if self.others:  # the less room they have, the more they must teach what reranking asks
+            items = [self._as_reflex(it) if random.random() < self.share else it for it in items]
         items = items + recombine(items, round(augment.recombine * len(items)), random)
         items = [
             sample_sources(item, augment.max_sources, augment.drop_sources, random)

@@ -1,7 +1,5 @@
-model:
-  members: 1
-  dropout: 0.2
+# With this preset, `auto` also gives one member, less dropout and a higher learning rate.
 optimizer:
   name: muon
 trainer:
-  max_epochs: 8
+  max_epochs: auto
