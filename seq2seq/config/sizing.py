@@ -91,12 +91,13 @@ def _for_table(corpus: Corpus) -> Plain:
     # A column's words, times its share of the time.
     values = _at(len(wanted) / columns**2, TABLE_SIZES, TABLE)
     growth = max(columns / FEW_COLUMNS, 1) ** 0.5
+    if columns > 1:  # beyond a few, the time for all their gaps' reflexes is not worth its gain
+        values["decoding.reflex_weight"] = SISTERS * (columns <= FEW_COLUMNS)
     return values | {
         "batch.epoch_size": round(values["batch.epoch_size"] * growth),
         "model.joint_sources": True,
         "augment.max_sources": 6,
         "optimizer.name": "muon",
-        "decoding.reflex_weight": values["decoding.reflex_weight"] if columns == 1 else SISTERS,
         "trainer.bfloat16": False,
     }
 

@@ -29,6 +29,7 @@ from seq2seq.decoding.checkpoint import stored, write_checkpoint
 from seq2seq.errors import InputError
 
 MAX_SOURCES_APART = 8  # with more, an example is remembered as a whole and not pair by pair
+CALIBRATION_SIZE = 1_200  # the most examples, which are plenty to fit one number
 LAW_COLUMNS = (
     *("source", "target", "condition", "rule", "count", "out_of", "examples", "exceptions"),
     *("classes", "source_language", "target_language"),
@@ -151,6 +152,7 @@ class Translator(ABC):
 
     def calibrate(self, examples: Sequence[Example]) -> None:
         """Find the power of a probability that best foretells an exact match on unseen examples."""
+        examples = examples[:: len(examples) // CALIBRATION_SIZE + 1]
         beams = self.candidates(self.spelled(examples), DecodingSettings(**self.decoding))
         powers, likelihoods = np.geomspace(0.1, 10, 101), np.zeros(101)
         for words, example in zip(beams, examples, strict=True):
