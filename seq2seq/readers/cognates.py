@@ -1,8 +1,11 @@
 """Cognate tables, as in SIGTYP 2022: a row per cognate set, a column per language, `?` to fill."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from heapq import nlargest
+from itertools import groupby
 
 from seq2seq.config.data import CognatesData
 from seq2seq.data.examples import CognateSet, Corpus, Example, Others, Prediction
@@ -19,6 +22,7 @@ from seq2seq.readers.tables import Sheet
 from seq2seq.readers.wordlist import Form, WordList
 
 DEV_FRACTION = 0.05  # of the rows
+SETS_FILLED = 5  # for a concept that a language lacks; a large family has dozens
 NO_GAPS = (
     "No gap to fill: mark cells with ?, or set data.all_gaps=true. The run still lists the "
     "misfits, which need no network: trainer.max_epochs=1 saves time."
@@ -148,12 +152,19 @@ def _from_wordlist(wordlist: WordList) -> CognateTable:
     for language, index in columns.items() if not asked else ():
         spelled = wordlist.spelled.get(language, [])
         attested = {*wordlist.words(language), *(form.concept for form in spelled)}
-        for row in sets:
-            if row.name != "0" and row.concept not in attested:
-                row.cells[index] = TO_PREDICT
+        for row in _likeliest(sets, language, attested):
+            row.cells[index] = TO_PREDICT
     origin = Origin(wordlist.files[0].name)  # for this job's notes: a sweep shares the word list
     origins, header = [origin, *wordlist.read_from(languages)], ["COGID", "CONCEPT", *languages]
     return CognateTable(origins, header, 0, columns, sets, wordlist.names_of(languages))
+
+
+def _likeliest(sets: list[CognateSet], language: str, attested: set[str]) -> Iterator[CognateSet]:
+    """Of each concept that it lacks, the sets of the languages that share most sets with it."""
+    shared = Counter(name for row in sets if language in row.words for name in row.words)
+    lacking = (row for row in sets if row.name != "0" and row.concept not in attested)
+    for _, rows in groupby(lacking, lambda row: row.concept):
+        yield from nlargest(SETS_FILLED, rows, lambda row: max(shared[name] for name in row.words))
 
 
 def _content(row: CognateSet) -> str:

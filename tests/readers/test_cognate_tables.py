@@ -209,3 +209,17 @@ def test_predictions_in_a_runs_word_list_are_gaps_until_accepted(read, write, fi
     assert (("z", "u") in learned, ("z", "z") in learned) == (True, False)
     assert [example.language for example in corpus.test] == ["b"]
     assert "CONFIDENCE" in " ".join(corpus.notes)
+
+
+def test_a_lacking_concept_is_filled_for_the_sets_of_the_five_closest_languages(read, write):
+    rows = [["ID", "DOCULECT", "CONCEPT", "TOKENS", "COGID"]]
+    for concept in range(40):
+        for kin in range(9):  # language 8 is the closest to language 0, and language 1 the furthest
+            cognate_set = concept * 10 + (0 if kin == 0 or 0 < concept <= 4 * kin else kin)
+            if kin or concept:
+                word = f"{'ptkmn'[concept % 5]} {'aeiouyɛɔ'[concept // 5]} s"
+                rows.append([str(len(rows)), f"L{kin}", f"c{concept}", word, str(cognate_set)])
+    gaps = read("cognates", train=write("list.tsv", rows)).test
+    assert [(*each.sources, each.language) for each in gaps] == [
+        (f"L{n}", "L0") for n in range(4, 9)
+    ]
