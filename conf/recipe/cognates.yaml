@@ -11,7 +11,7 @@ augment:
   unknown: 0.02
 
 decoding:
-  reflex_weight: auto  # in ranking a candidate, of how well it predicts the sources in turn
+  reflex_weight: auto  # in ranking a candidate, of how well sound laws tie it to the sources
 
 trainer:
   max_epochs: 36

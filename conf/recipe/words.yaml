@@ -47,6 +47,9 @@ optimizer:
   schedule: one_cycle  # or constant
   label_smoothing: auto
 
+decoding:
+  fewest_edits: auto  # put the candidate with the fewest expected edits first, not the likeliest
+
 trainer:
   max_epochs: 20
   threads: 1  # a model this small gains nothing from more; null uses every core

@@ -12,6 +12,7 @@ from seq2seq.errors import InputError
 
 NETWORK = ("vocabulary.", "vectors.", "augment.", "optimizer.", "batch.", "callbacks.", "trainer.")
 ALWAYS_OBEYED = ("model.name", "trainer.threads", "trainer.accelerator", "trainer.max_epochs")
+RERANKING = ("decoding.reflex_weight", "decoding.fewest_edits")
 FOR_SEVERAL_SOURCES = (
     "augment.max_sources",
     "augment.drop_sources",
@@ -45,14 +46,14 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
     preset = ("preset",) * (settings.preset != "default")
     training = (*NETWORK, *preset, *["callbacks"] * bool(settings.callbacks))
     if model.name == "rules":
-        yield Idle(("decoding.rerank",), "model.name")
+        yield Idle(("decoding.rerank", *RERANKING), "model.name")
     if settings.task != "cognates":
         yield Idle(("decoding.reflex_weight",), "task")
     if not decoding.rerank:
-        yield Idle(("decoding.reflex_weight",), "decoding.rerank")
+        yield Idle(RERANKING, "decoding.rerank")
     elif corpus and decoding.beam_width == 1:
-        yield Idle(("decoding.reflex_weight", "decoding.rerank"), "decoding.beam_width")
-    elif corpus and not (model.mirror or decoding.reflex_weight):
+        yield Idle((*RERANKING, "decoding.rerank"), "decoding.beam_width")
+    elif corpus and not (model.mirror or decoding.reflex_weight or decoding.fewest_edits):
         yield Idle(("decoding.rerank",), "model.mirror")
     if trainer.max_epochs == 0:
         yield Idle(training, "trainer.max_epochs", ALWAYS_OBEYED)

@@ -47,6 +47,7 @@ SIZED: Plain = {
     "optimizer.weight_decay": 0.8,
     "optimizer.label_smoothing": 0.0,
     "decoding.reflex_weight": 0.0,
+    "decoding.fewest_edits": False,
     "trainer.max_epochs": 48,
     "trainer.bfloat16": False,
 }
@@ -112,6 +113,7 @@ class DecodingSettings(Section):
     rerank: bool
     length_penalty: float = Field(ge=0, lt=10)
     reflex_weight: NonNegativeFloat = 0.0
+    fewest_edits: bool = False
 
 
 class TrainerSettings(Section):

@@ -52,9 +52,7 @@ TABLE = {
     "optimizer.weight_decay": (0.7, 0.3),
     "optimizer.label_smoothing": (0.08, 0.04),
     "trainer.max_epochs": (36, 36),
-    "decoding.reflex_weight": (0.55, 0.2),
 }
-SISTERS = 0.25  # that weight with gaps in several columns: a sister says less than an ancestor
 FEW_COLUMNS = 20  # with gaps in more, an epoch grows with the root of their number
 
 
@@ -81,6 +79,7 @@ def _for_words(corpus: Corpus, preset: str) -> Plain:
         "augment.max_sources": 6 if sources >= MANY_SOURCES else 4,
         "optimizer.name": "muon" if is_large or sources >= MANY_SOURCES else "adam",
         "decoding.reflex_weight": 0.0,
+        "decoding.fewest_edits": sources > 1,  # with one, it saves next to nothing
         "trainer.bfloat16": is_large and sources == 1,  # with several it only takes more memory
     }
 
@@ -91,10 +90,11 @@ def _for_table(corpus: Corpus) -> Plain:
     # A column's words, times its share of the time.
     values = _at(len(wanted) / columns**2, TABLE_SIZES, TABLE)
     growth = max(columns / FEW_COLUMNS, 1) ** 0.5
-    if columns > 1:  # beyond a few, the time for all their gaps' reflexes is not worth its gain
-        values["decoding.reflex_weight"] = SISTERS * (columns <= FEW_COLUMNS)
     return values | {
         "batch.epoch_size": round(values["batch.epoch_size"] * growth),
+        # With more columns, fitting their laws would take longer than training.
+        "decoding.reflex_weight": 0.6 if columns <= FEW_COLUMNS else 0.0,
+        "decoding.fewest_edits": False,
         "model.joint_sources": True,
         "augment.max_sources": 6,
         "optimizer.name": "muon",

@@ -26,14 +26,6 @@ class Item(NamedTuple):
         ]
         return cls(sources, vocabulary.target_of(example), outputs)
 
-    def reversed(self, vocabulary: Vocabulary) -> list["Item"]:
-        """For each source whose language can be written too: that word, from the target alone."""
-        as_source, as_target = vocabulary.other_side
-        if self.language not in as_source:
-            return []
-        source = [(as_source[self.language], self.target)]
-        return [Item(source, as_target[at], word) for at, word in self.sources if at in as_target]
-
     @property
     def length(self) -> int:
         return max(len(self.target), *(len(word) for _, word in self.sources))

@@ -46,7 +46,6 @@ class DataModule(LightningDataModule):
         self.pairs = [(example, target) for example in corpus.train for target in example.targets]
         self.vocabulary, self.items = vocabulary, dict[int, Item]()
         names = {example.language for example in corpus.wanted(corpus.train)}
-        self.languages = {vocabulary.target_languages.index(name) for name in names}
         self.wanted = [at for at, (each, _) in enumerate(self.pairs) if each.language in names]
         self.others = [at for at, (each, _) in enumerate(self.pairs) if each.language not in names]
         self.share = min(len(self.wanted) * SHARE_PER_EXAMPLE, MOST_SHARE)
@@ -91,20 +90,8 @@ class DataModule(LightningDataModule):
         others = random.sample(self.others, size - count)
         return wanted * repeats + random.sample(wanted, rest) + others
 
-    def _as_reflex(self, item: Item) -> Item:
-        """An item of another language, with the closest wanted one as its only source."""
-        as_target = self.vocabulary.other_side[1]
-        wanted = [source for source in item.sources if as_target.get(source[0]) in self.languages]
-        return (
-            item._replace(sources=wanted[:1])
-            if wanted and item.language not in self.languages
-            else item
-        )
-
     def _draw(self, random: Random) -> list[Item]:
         items, augment = list(map(self._item, self._choose(random))), self.augment
-        if self.others:  # the less room they have, the more they must teach what reranking asks
-            items = [self._as_reflex(it) if random.random() < self.share else it for it in items]
         items = items + recombine(items, round(augment.recombine * len(items)), random)
         items = [
             sample_sources(item, augment.max_sources, augment.drop_sources, random)

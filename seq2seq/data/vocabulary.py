@@ -85,13 +85,6 @@ class Vocabulary:
         return languages.index(example.language) if len(languages) > 1 else 0
 
     @cached_property
-    def other_side(self) -> tuple[dict[int, int], dict[int, int]]:
-        """Of languages on both sides: a target's index as a source, and a source's as a target."""
-        sources, targets = self.source_languages, self.target_languages
-        both = {at: sources.index(name) for at, name in enumerate(targets) if name in sources}
-        return both, {source: target for target, source in both.items()}
-
-    @cached_property
     def _orders(self) -> list[list[int]]:
         indices = {name: index for index, name in enumerate(self.source_languages)}
         ranked = (_appended(self.closest.get(it, []), indices) for it in self.target_languages)

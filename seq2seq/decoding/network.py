@@ -15,9 +15,10 @@ from seq2seq.config.schema import DecodingSettings, ModelSettings, Settings
 from seq2seq.data.batches import Batch, Item, collate, group
 from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.units import SENTENCE_UNITS
-from seq2seq.data.vocabulary import EOS, PAD, SPECIALS, UNKNOWN, Vocabulary
+from seq2seq.data.vocabulary import PAD, SPECIALS, UNKNOWN, Vocabulary
 from seq2seq.decoding.devices import threads
-from seq2seq.decoding.ranking import Beam, scored, word_scores
+from seq2seq.decoding.ranking import Beam, scored
+from seq2seq.decoding.reflexes import Reflexes, Row
 from seq2seq.decoding.search import propose
 from seq2seq.decoding.translator import Chances, Translator
 from seq2seq.errors import InputError
@@ -26,8 +27,6 @@ from seq2seq.model.network import Network, combine
 
 BATCH_TOKENS = 10_000  # symbols at a time, counting each member, source and hypothesis
 UNSEEN_SYMBOLS = 1_000  # that share the probability of UNKNOWN, where it copies nothing
-REFLEXES = 8  # the closest sources, which a candidate is to predict
-CANDIDATES_AT_A_TIME = 4_000  # whose reflexes are held in memory
 Result = TypeVar("Result")
 
 
@@ -37,6 +36,7 @@ class NetworkTranslator(Translator):
     vocabulary: Vocabulary
     features: Tensor | None  # of each symbol, as they were known when training began
     slack: int  # a prediction has at most twice its source's length, plus this
+    reflexes: Reflexes
 
     def __post_init__(self) -> None:
         self.source_languages = self.vocabulary.source_languages
@@ -56,6 +56,7 @@ class NetworkTranslator(Translator):
             vocabulary=vocabulary,
             features=feature_matrix(vocabulary.symbols) if has_features else None,
             slack=_slack(vocabulary, corpus.train),
+            reflexes=Reflexes([]).extended(corpus, settings.decoding),
             **cls.basics(corpus, settings.decoding),
         )
 
@@ -68,6 +69,7 @@ class NetworkTranslator(Translator):
                 vocabulary=Vocabulary(**content["vocabulary"]),
                 features=weights.get("0.source_embedding.features"),
                 slack=content["slack"],
+                reflexes=Reflexes(content.get("rows", [])),
                 **content["translator"],
             )
         translator.networks.load_state_dict(weights)
@@ -82,12 +84,18 @@ class NetworkTranslator(Translator):
         if earlier in closest:
             closest[self.target_languages[0]] = closest.pop(earlier)
 
+    def decode_by(self, decoding: DecodingSettings, corpus: Corpus) -> None:
+        super().decode_by(decoding, corpus)
+        if not self.reflexes.rows:
+            self.reflexes = self.reflexes.extended(corpus, decoding)
+
     def parameters(self) -> Plain:
         return {
             "weights": {name: value.cpu() for name, value in self.networks.state_dict().items()},
             "model": self.architecture(),
             "vocabulary": asdict(self.vocabulary),
             "slack": self.slack,
+            "rows": self.reflexes.rows,
         }
 
     @torch.no_grad()
@@ -106,9 +114,13 @@ class NetworkTranslator(Translator):
         basics["trained_on"] = (
             None if earlier is None else np.union1d(earlier, basics["trained_on"])
         )
-        slack = max(self.slack, _slack(vocabulary, corpus.train))
         larger = NetworkTranslator(
-            settings=settings.model, vocabulary=vocabulary, features=features, slack=slack, **basics
+            settings=settings.model,
+            vocabulary=vocabulary,
+            features=features,
+            slack=max(self.slack, _slack(vocabulary, corpus.train)),
+            reflexes=self.reflexes.extended(corpus, settings.decoding),
+            **basics,
         )
         weights = larger.networks.state_dict()
         for name, value in self.networks.state_dict().items():
@@ -125,39 +137,25 @@ class NetworkTranslator(Translator):
 
         items = [Item.encode(self.vocabulary, example) for example in examples]
         beams = self._in_batches(items, decoding.beam_width, work)
+        spelled = [
+            [self.vocabulary.decode(ids, example.sources.values()) for ids, _ in beam.hypotheses]
+            for example, beam in zip(examples, beams, strict=True)
+        ]
         if weight := decoding.reflex_weight * (decoding.rerank and decoding.beam_width > 1):
-            step = CANDIDATES_AT_A_TIME // decoding.beam_width
-            for at in range(0, len(items), step):
-                self._weigh_reflexes(items[at : at + step], beams[at : at + step], weight)
+            gaps = list(map(self._gap, examples, spelled))
+            for beam, fit in zip(beams, self.reflexes.scores(gaps), strict=True):
+                beam.scores[:] += weight * fit
         results: list[dict[Word, Chances]] = [{} for _ in examples]
-        for example, beam, words in zip(examples, beams, results, strict=True):
-            revised = beam.shared_out().tolist() if weight else None
-            for index in beam.order(decoding.length_penalty):
-                ids, own = beam.hypotheses[index]
-                chances = Chances(own, revised[index] if revised else own)
-                words.setdefault(self.vocabulary.decode(ids, example.sources.values()), chances)
+        for beam, words, result in zip(beams, spelled, results, strict=True):
+            own = [each.log_probability for each in beam.hypotheses]
+            revised = beam.shared_out().tolist() if weight else own
+            for index in beam.order(decoding):
+                result.setdefault(words[index], Chances(own[index], revised[index]))
         return results
 
-    def _weigh_reflexes(self, items: list[Item], beams: list[Beam], weight: float) -> None:
-        """Add to each candidate's score how well it alone predicts the words it was made from."""
-
-        def work(batch: Batch) -> list[float]:
-            return word_scores(self.network, batch, batch.targets[:, None])[:, 0].tolist()
-
-        reflexes = [
-            [
-                item._replace(target=[*ids, EOS]).reversed(self.vocabulary)[:REFLEXES]
-                for ids, _ in beam.hypotheses
-            ]
-            for item, beam in zip(items, beams, strict=True)
-        ]
-        flat = [each for beam in reflexes for candidate in beam for each in candidate]
-        scores = iter(self._in_batches(flat, 1, work))
-        for beam, candidates in zip(beams, reflexes, strict=True):
-            for index, pairs in enumerate(candidates):
-                # Relatives say much alike, so their weight grows more slowly than their number.
-                total = sum(next(scores) for _ in pairs) / max(len(pairs), 1) ** 0.5
-                beam.scores[index] += weight * total
+    def _gap(self, example: Example, words: list[Word]) -> tuple[Row, str, list[Word]]:
+        sources = {self.source_languages[at]: it for at, it in self.vocabulary.sources_of(example)}
+        return sources, self.target_languages[self.vocabulary.target_of(example)], words
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
         totals, vocabulary, examples = [], self.vocabulary, self.spelled(examples)

@@ -114,7 +114,7 @@ class Translator(ABC):
         ranked = [self._predictions(words, 1.0) for words in found]
         # Where the beam holds too few, a wider one adds more, behind them: `top_k` changes no rank.
         if short := [index for index, words in enumerate(found) if len(words) < top_k]:
-            wider = decoding.model_copy(update={"beam_width": 2 * top_k})
+            wider = decoding.model_copy(update={"beam_width": 2 * top_k, "fewest_edits": False})
             added = self.candidates([examples[index] for index in short], wider)
             for index, words in zip(short, added, strict=True):
                 new = {word: it for word, it in words.items() if word not in found[index]}
@@ -140,8 +140,13 @@ class Translator(ABC):
             )
         return pd.DataFrame(rows, columns=LAW_COLUMNS)
 
+    def decode_by(self, decoding: DecodingSettings, corpus: Corpus) -> None:
+        """Make these its default settings, as it is about to be scored on the corpus."""
+        self.decoding = decoding.model_dump()
+
     def check_reranks(self, beam_width: int | None) -> None:
-        if not self.architecture().get("mirror") and not self.decoding.get("reflex_weight"):
+        judges = map(self.decoding.get, ("reflex_weight", "fewest_edits"))
+        if not self.architecture().get("mirror") and not any(judges):
             raise InputError("rerank has no effect: this model has no right-to-left members.")
         if (beam_width or self.decoding["beam_width"]) == 1:
             raise InputError("rerank has no effect on a beam of 1: set a greater beam_width.")

@@ -42,7 +42,7 @@ def learn(
 ) -> Translator:
     """Train, or resume from `folder`. Without a folder, nothing is written."""
     if start and settings.trainer.max_epochs == 0:
-        start.decoding = settings.decoding.model_dump()
+        start.decode_by(settings.decoding, corpus)
         return start
     if settings.trainer.train_on_dev:
         corpus = replace(corpus, train=corpus.train + corpus.dev)

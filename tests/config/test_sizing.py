@@ -58,7 +58,7 @@ def test_a_table_grows_with_the_column_that_has_the_gaps():
     assert table(300, "a").model.hidden_size == 48
     everywhere = table(1000, "abcde")
     assert (everywhere.model.hidden_size, everywhere.batch.epoch_size) == (48, 1100)
-    assert table(300, "a").decoding.reflex_weight > everywhere.decoding.reflex_weight > 0
+    assert everywhere.decoding.reflex_weight > 0
 
 
 def test_the_weight_of_reflexes_is_refused_where_no_source_can_be_predicted():

@@ -1,13 +1,18 @@
 """Several sources: which of them are read, and reranking by how well a candidate predicts them."""
 
+from functools import cache
+from math import exp
 from random import Random
+from statistics import fmean
 
 import pytest
 import yaml
+from rapidfuzz.distance.Levenshtein import distance
 
 import seq2seq
 from seq2seq import cli
 from seq2seq.errors import InputError
+from seq2seq.model.laws.predictor import SoundLaws
 
 SHIFTS = {"north": {"p": "f"}, "south": {"t": "d", "a": "o"}, "west": {"k": "x", "i": "e"}}
 
@@ -39,13 +44,19 @@ def reconstruction(folder, tiny):
     return seq2seq.load(folder / "run" / "model.ckpt")
 
 
-def test_candidates_are_ranked_by_how_well_they_predict_the_daughters(reconstruction):
+def test_candidates_are_ranked_by_the_sound_laws_to_and_from_the_daughters(reconstruction):
+    @cache
+    def laws(source, target):
+        rows = [row for row in reconstruction.reflexes.rows if source in row and target in row]
+        return SoundLaws.fit([(row[source], row[target]) for row in rows])
+
     def merit(candidate, log_probability, row):
         scores = [
-            seq2seq.score(reconstruction, [{"proto": candidate}], [reflex], language=name)[0]
+            laws("proto", name).log_probabilities([(tuple(candidate), tuple(reflex))])[0]
+            + 0.3 * laws(name, "proto").log_probabilities([(tuple(reflex), tuple(candidate))])[0]
             for name, reflex in row.items()
         ]
-        return log_probability + 2 * sum(scores) / len(row) ** 0.5
+        return log_probability + 2 * fmean(scores)
 
     rows = [daughters(word(Random(seed))) for seed in range(3)]
     rows.append({"west": rows[0]["west"]})
@@ -55,6 +66,26 @@ def test_candidates_are_ranked_by_how_well_they_predict_the_daughters(reconstruc
     assert reranked != plain
     for row, before, after in zip(rows, plain, reranked, strict=True):
         assert after == sorted(before, key=lambda each: -merit(*each, row))
+
+
+def test_those_laws_know_no_dev_row(reconstruction, folder):
+    lines = (folder / "table.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    assert len({line.partition("\t")[2] for line in lines}) > len(reconstruction.reflexes.rows)
+
+
+def test_of_several_sources_the_first_candidate_has_the_fewest_expected_edits(tiny):
+    random = Random(0)
+    targets = [word(random) for _ in range(60)]
+    model = seq2seq.train_seq2seq(
+        list(map(daughters, targets[20:])), targets[20:], [*tiny, "model.mirror=false"]
+    )
+    rows = [{name: word(random) for name in SHIFTS} for _ in range(20)]  # which leave it in doubt
+    plain, reranked = (seq2seq.predict(model, rows, 8, rerank=it) for it in (False, True))
+    assert plain != reranked
+    for before, after in zip(plain, reranked, strict=True):
+        risks = [sum(exp(p) * distance(it, other) for other, p in before) for it, _ in after]
+        assert risks[0] == pytest.approx(min(risks))
+        assert after[1:] == [each for each in before if each != after[0]]
 
 
 def test_confidences_follow_that_order(reconstruction):
@@ -118,11 +149,19 @@ def test_an_earlier_releases_model_is_scored_without_reflexes(
     reconstruction, folder, command, monkeypatch, tmp_path
 ):
     monkeypatch.delitem(reconstruction.decoding, "reflex_weight")
+    monkeypatch.setattr(reconstruction.reflexes, "rows", [])
     reconstruction.save("old.ckpt")
     job = ["task=cognates", f"data.train={folder / 'table.tsv'}", "checkpoint=old.ckpt"]
     assert command("train", *job, "trainer.max_epochs=0", "hydra.run.dir=run").status == 0
     config = yaml.safe_load((tmp_path / "run/config.yaml").read_bytes())
     assert config["decoding"]["reflex_weight"] == 0
+    asked = ["trainer.max_epochs=0", "decoding.reflex_weight=2", "hydra.run.dir=asked"]
+    assert command("train", *job, *asked).status == 0
+    plain, reranked, original = (
+        (run / "candidates.tsv").read_bytes()
+        for run in (tmp_path / "run", tmp_path / "asked", folder / "run")
+    )
+    assert plain != reranked == original
 
 
 @pytest.mark.parametrize(
