@@ -23,8 +23,9 @@ MORE_PAIRS = (
 HELD_OUT = 170  # concepts of each pair
 VARIANTS = [
     "",
+    "decoding.laws_weight=0",
+    "model.mirror=true",
     "model.members=3",
-    "model.mirror=false",
     "model.cognate_weighting=false",
     "model.features=false",
     "optimizer.name=muon",

@@ -11,7 +11,7 @@ augment:
   unknown: 0.02
 
 decoding:
-  reflex_weight: auto  # in ranking a candidate, of how well sound laws tie it to the sources
+  reflex_weight: auto  # and of how well such laws, run backwards, give the sources from it
 
 trainer:
   max_epochs: 36

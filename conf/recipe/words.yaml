@@ -1,6 +1,6 @@
 # @package _global_
 # Sizes and training for word pairs. The other recipes start from this one.
-# `auto` is set by the amount of training data: see docs/models.md.
+# `auto` is set by the amount and kind of training data: see docs/models.md.
 vocabulary:
   subwords: 0  # the number of SentencePiece units; 0 keeps whole symbols
   min_count: 1  # rarer symbols are unknown
@@ -13,7 +13,7 @@ vectors:
 
 model:
   members: auto  # of the ensemble, trained together as one batched model
-  mirror: true  # as many again that work from right to left, and rerank the beam
+  mirror: auto  # as many again that work from right to left, and rerank the beam
   cell: gru  # or lstm
   bidirectional: true
   encoder_layers: auto
@@ -48,6 +48,7 @@ optimizer:
   label_smoothing: auto
 
 decoding:
+  laws_weight: auto  # in ranking a candidate, of its probability by sound laws
   fewest_edits: auto  # put the candidate with the fewest expected edits first, not the likeliest
 
 trainer:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from seq2seq.config.data import PairsData, WordListData
 from seq2seq.config.keys import LANGUAGES, flatten
-from seq2seq.config.schema import TENSORBOARD, Settings
+from seq2seq.config.schema import OWN_RERANKING, TENSORBOARD, Settings
 from seq2seq.data.examples import Corpus
+from seq2seq.data.units import has_words
 from seq2seq.errors import InputError
 
 NETWORK = ("vocabulary.", "vectors.", "augment.", "optimizer.", "batch.", "callbacks.", "trainer.")
 ALWAYS_OBEYED = ("model.name", "trainer.threads", "trainer.accelerator", "trainer.max_epochs")
-RERANKING = ("decoding.reflex_weight", "decoding.fewest_edits")
+RERANKING = tuple(f"decoding.{key}" for key in OWN_RERANKING)
 FOR_SEVERAL_SOURCES = (
     "augment.max_sources",
     "augment.drop_sources",
@@ -49,11 +50,13 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
         yield Idle(("decoding.rerank", *RERANKING), "model.name")
     if settings.task != "cognates":
         yield Idle(("decoding.reflex_weight",), "task")
+    if corpus and not has_words(corpus):
+        yield Idle(("decoding.laws_weight",), "task")
     if not decoding.rerank:
         yield Idle(RERANKING, "decoding.rerank")
     elif corpus and decoding.beam_width == 1:
         yield Idle((*RERANKING, "decoding.rerank"), "decoding.beam_width")
-    elif corpus and not (model.mirror or decoding.reflex_weight or decoding.fewest_edits):
+    elif corpus and not (model.mirror or decoding.weighs_laws or decoding.fewest_edits):
         yield Idle(("decoding.rerank",), "model.mirror")
     if trainer.max_epochs == 0:
         yield Idle(training, "trainer.max_epochs", ALWAYS_OBEYED)

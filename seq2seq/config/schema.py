@@ -34,6 +34,7 @@ Checked = TypeVar("Checked", bound=Section)
 SIZED: Plain = {
     "vocabulary.most_sources": None,
     "model.members": 3,
+    "model.mirror": True,
     "model.embedding_size": 48,
     "model.hidden_size": 48,
     "model.encoder_layers": 1,
@@ -46,11 +47,13 @@ SIZED: Plain = {
     "optimizer.learning_rate": 0.018,
     "optimizer.weight_decay": 0.8,
     "optimizer.label_smoothing": 0.0,
+    "decoding.laws_weight": 0.0,
     "decoding.reflex_weight": 0.0,
     "decoding.fewest_edits": False,
     "trainer.max_epochs": 48,
     "trainer.bfloat16": False,
 }
+OWN_RERANKING = ("laws_weight", "reflex_weight", "fewest_edits")  # keys of `decoding`
 TRAINER = "pytorch_lightning.Trainer"
 TENSORBOARD = "pytorch_lightning.loggers.TensorBoardLogger"
 
@@ -112,8 +115,13 @@ class DecodingSettings(Section):
     beam_width: Width
     rerank: bool
     length_penalty: float = Field(ge=0, lt=10)
+    laws_weight: NonNegativeFloat = 0.0
     reflex_weight: NonNegativeFloat = 0.0
     fewest_edits: bool = False
+
+    @property
+    def weighs_laws(self) -> bool:
+        return bool(self.laws_weight or self.reflex_weight)
 
 
 class TrainerSettings(Section):

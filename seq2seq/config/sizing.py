@@ -10,9 +10,13 @@ from seq2seq.config.data import CognatesData
 from seq2seq.config.keys import Plain
 from seq2seq.config.schema import Settings
 from seq2seq.data.examples import Corpus, source_languages
+from seq2seq.data.units import has_words
+from seq2seq.errors import InputError
+from seq2seq.model.laws.predictor import SoundLaws
 
 MANY_SOURCES, MOST_SOURCES = 4, 12
-FEW_PAIRS = 600, 350  # up to each, a pair of languages gets one more member
+FEW_PAIRS = 350  # so few always get an ensemble
+REGULAR = 0.9  # the share of pairs that sound laws relate, in data without replaced words
 WORDS_SIZES = 1_200, 8_000, 30_000  # training pairs
 WORDS = {
     "model.members": (3, 1, 1),
@@ -59,29 +63,43 @@ FEW_COLUMNS = 20  # with gaps in more, an epoch grows with the root of their num
 def sized(settings: Settings, corpus: Corpus) -> Plain:
     """A value for each key of `schema.SIZED`."""
     is_table = isinstance(settings.data, CognatesData)
-    values = _for_table(corpus) if is_table else _for_words(corpus, settings.preset)
+    values = _for_table(corpus) if is_table else _for_words(corpus, settings)
     values["model.joint_sources"] &= settings.model.name == "aligned"
     values["trainer.bfloat16"] &= "precision" not in (settings.trainer.model_extra or {})
     return values | {"vocabulary.most_sources": MOST_SOURCES}
 
 
-def _for_words(corpus: Corpus, preset: str) -> Plain:
+def _for_words(corpus: Corpus, settings: Settings) -> Plain:
+    preset, model = settings.preset, settings.model.name
     table = {"best": BEST_WORDS, "fast": FAST_WORDS}.get(preset, WORDS)
     values = _at(len(corpus.train), WORDS_SIZES, table)
     sources, is_large = len(source_languages(corpus.train)), len(corpus.train) > WORDS_SIZES[0]
-    if preset != "best" and corpus.source_unit == corpus.target_unit == "segments":
-        # Beyond a few hundred pairs, most errors are replaced words, which no member can foresee.
-        enough = 1 + sum(len(corpus.train) <= size for size in FEW_PAIRS) if sources == 1 else 2
-        values["model.members"] = min(values["model.members"], enough)
+    # Most errors then lie in the replaced words, which no further member can foresee.
+    is_mixed = sources == 1 and not is_large and model != "rules" and _has_replaced_words(corpus)
+    is_lean = is_mixed and preset != "best" and len(corpus.train) > FEW_PAIRS
+    has_laws = is_mixed and model == "aligned"  # the plainer readouts are to show their own worth
+    if is_lean or (sources > 1 and preset != "best"):
+        values["model.members"] = min(values["model.members"], 1 if is_lean else 2)
     return values | {
         "batch.epoch_size": None,
+        "model.mirror": not (is_lean and has_laws),
         "model.joint_sources": sources >= MANY_SOURCES,
         "augment.max_sources": 6 if sources >= MANY_SOURCES else 4,
         "optimizer.name": "muon" if is_large or sources >= MANY_SOURCES else "adam",
+        "decoding.laws_weight": float(has_laws),
         "decoding.reflex_weight": 0.0,
         "decoding.fewest_edits": sources > 1,  # with one, it saves next to nothing
         "trainer.bfloat16": is_large and sources == 1,  # with several it only takes more memory
     }
+
+
+def _has_replaced_words(corpus: Corpus) -> bool:
+    """As translations have, and cognates or spellings have not: on those, a network beats laws."""
+    pairs = [(word, each.targets[0]) for each in corpus.train for word in each.sources.values()]
+    try:
+        return has_words(corpus) and SoundLaws.fit(pairs).share < REGULAR
+    except InputError:  # laws do not suit them
+        return False
 
 
 def _for_table(corpus: Corpus) -> Plain:
@@ -90,10 +108,12 @@ def _for_table(corpus: Corpus) -> Plain:
     # A column's words, times its share of the time.
     values = _at(len(wanted) / columns**2, TABLE_SIZES, TABLE)
     growth = max(columns / FEW_COLUMNS, 1) ** 0.5
+    is_narrow = columns <= FEW_COLUMNS  # or fitting their laws would take longer than training
     return values | {
+        "model.mirror": True,
         "batch.epoch_size": round(values["batch.epoch_size"] * growth),
-        # With more columns, fitting their laws would take longer than training.
-        "decoding.reflex_weight": 0.6 if columns <= FEW_COLUMNS else 0.0,
+        "decoding.laws_weight": 0.2 * is_narrow,
+        "decoding.reflex_weight": 0.6 * is_narrow,
         "decoding.fewest_edits": False,
         "model.joint_sources": True,
         "augment.max_sources": 6,

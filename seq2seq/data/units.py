@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 
 import regex
 
-from seq2seq.data.examples import Word
+from seq2seq.data.examples import Corpus, Word
 from seq2seq.data.limits import check_characters, check_length
 from seq2seq.data.phonetics import classes
 
@@ -184,3 +184,10 @@ class Splitter:
             is_one = len(parts) > 1 and classes(part) & {"vowel", "affricate"} and not is_run(part)
             word += [part] if is_one else self._segment(part)
         return tuple(word)
+
+
+def has_words(corpus: Corpus) -> bool:
+    """Whether it is of sounds or letters."""
+    symbols = (symbol for each in corpus.train for symbol in each.targets[0])
+    is_text = not {corpus.source_unit, corpus.target_unit}.isdisjoint(SENTENCE_UNITS)
+    return not is_text and not all(map(str.isdigit, symbols))

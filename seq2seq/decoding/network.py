@@ -17,8 +17,8 @@ from seq2seq.data.examples import Corpus, Example, Word
 from seq2seq.data.units import SENTENCE_UNITS
 from seq2seq.data.vocabulary import PAD, SPECIALS, UNKNOWN, Vocabulary
 from seq2seq.decoding.devices import threads
+from seq2seq.decoding.laws import LawJudge
 from seq2seq.decoding.ranking import Beam, scored
-from seq2seq.decoding.reflexes import Reflexes, Row
 from seq2seq.decoding.search import propose
 from seq2seq.decoding.translator import Chances, Translator
 from seq2seq.errors import InputError
@@ -36,7 +36,6 @@ class NetworkTranslator(Translator):
     vocabulary: Vocabulary
     features: Tensor | None  # of each symbol, as they were known when training began
     slack: int  # a prediction has at most twice its source's length, plus this
-    reflexes: Reflexes
 
     def __post_init__(self) -> None:
         self.source_languages = self.vocabulary.source_languages
@@ -46,6 +45,7 @@ class NetworkTranslator(Translator):
         # The mirror reads and writes backwards, and so makes other mistakes. It reranks the beam.
         self.mirror = Network(*parts) if self.settings.mirror else None
         self.networks = nn.ModuleList(filter(None, [self.network, self.mirror]))
+        self.judge = LawJudge(self.vocabulary)
 
     @classmethod
     def untrained(cls, corpus: Corpus, settings: Settings) -> "NetworkTranslator":
@@ -56,7 +56,6 @@ class NetworkTranslator(Translator):
             vocabulary=vocabulary,
             features=feature_matrix(vocabulary.symbols) if has_features else None,
             slack=_slack(vocabulary, corpus.train),
-            reflexes=Reflexes([]).extended(corpus, settings.decoding),
             **cls.basics(corpus, settings.decoding),
         )
 
@@ -69,10 +68,10 @@ class NetworkTranslator(Translator):
                 vocabulary=Vocabulary(**content["vocabulary"]),
                 features=weights.get("0.source_embedding.features"),
                 slack=content["slack"],
-                reflexes=Reflexes(content.get("rows", [])),
                 **content["translator"],
             )
         translator.networks.load_state_dict(weights)
+        translator.judge.rows = content.get("rows", [])
         return translator
 
     def architecture(self) -> Plain:
@@ -86,8 +85,8 @@ class NetworkTranslator(Translator):
 
     def decode_by(self, decoding: DecodingSettings, corpus: Corpus) -> None:
         super().decode_by(decoding, corpus)
-        if not self.reflexes.rows:
-            self.reflexes = self.reflexes.extended(corpus, decoding)
+        if decoding.weighs_laws and not self.judge.rows:
+            self.judge.study(corpus)
 
     def parameters(self) -> Plain:
         return {
@@ -95,7 +94,7 @@ class NetworkTranslator(Translator):
             "model": self.architecture(),
             "vocabulary": asdict(self.vocabulary),
             "slack": self.slack,
-            "rows": self.reflexes.rows,
+            "rows": self.judge.rows,
         }
 
     @torch.no_grad()
@@ -114,13 +113,9 @@ class NetworkTranslator(Translator):
         basics["trained_on"] = (
             None if earlier is None else np.union1d(earlier, basics["trained_on"])
         )
+        slack = max(self.slack, _slack(vocabulary, corpus.train))
         larger = NetworkTranslator(
-            settings=settings.model,
-            vocabulary=vocabulary,
-            features=features,
-            slack=max(self.slack, _slack(vocabulary, corpus.train)),
-            reflexes=self.reflexes.extended(corpus, settings.decoding),
-            **basics,
+            settings=settings.model, vocabulary=vocabulary, features=features, slack=slack, **basics
         )
         weights = larger.networks.state_dict()
         for name, value in self.networks.state_dict().items():
@@ -141,21 +136,17 @@ class NetworkTranslator(Translator):
             [self.vocabulary.decode(ids, example.sources.values()) for ids, _ in beam.hypotheses]
             for example, beam in zip(examples, beams, strict=True)
         ]
-        if weight := decoding.reflex_weight * (decoding.rerank and decoding.beam_width > 1):
-            gaps = list(map(self._gap, examples, spelled))
-            for beam, fit in zip(beams, self.reflexes.scores(gaps), strict=True):
-                beam.scores[:] += weight * fit
+        if is_judged := decoding.weighs_laws and decoding.rerank and decoding.beam_width > 1:
+            opinions = self.judge.scores(examples, spelled, decoding)
+            for beam, opinion in zip(beams, opinions, strict=True):
+                beam.scores[:] = (beam.scores + opinion) / (1 + decoding.laws_weight)
         results: list[dict[Word, Chances]] = [{} for _ in examples]
         for beam, words, result in zip(beams, spelled, results, strict=True):
             own = [each.log_probability for each in beam.hypotheses]
-            revised = beam.shared_out().tolist() if weight else own
+            revised = beam.shared_out().tolist() if is_judged else own
             for index in beam.order(decoding):
                 result.setdefault(words[index], Chances(own[index], revised[index]))
         return results
-
-    def _gap(self, example: Example, words: list[Word]) -> tuple[Row, str, list[Word]]:
-        sources = {self.source_languages[at]: it for at, it in self.vocabulary.sources_of(example)}
-        return sources, self.target_languages[self.vocabulary.target_of(example)], words
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[float]:
         totals, vocabulary, examples = [], self.vocabulary, self.spelled(examples)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from seq2seq.config.keys import Plain
 from seq2seq.config.schema import DecodingSettings
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.data.units import SENTENCE_UNITS
+from seq2seq.data.units import has_words
 from seq2seq.decoding.translator import Chances, Translator
 from seq2seq.errors import InputError
 from seq2seq.model.laws.predictor import SoundLaws
@@ -56,13 +56,6 @@ def check_suits(corpus: Corpus) -> None:
         or len({(*each.sources, each.language) for each in corpus.train}) > 1
     ):
         raise InputError("model=rules takes one source and one target language. Use model=aligned.")
-
-
-def has_words(corpus: Corpus) -> bool:
-    """Whether it is of sounds or letters."""
-    symbols = (symbol for each in corpus.train for symbol in each.targets[0])
-    is_text = not {corpus.source_unit, corpus.target_unit}.isdisjoint(SENTENCE_UNITS)
-    return not is_text and not all(map(str.isdigit, symbols))
 
 
 def _source(example: Example) -> Word:

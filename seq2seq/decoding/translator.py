@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seq2seq.config.keys import Plain
-from seq2seq.config.schema import DecodingSettings
+from seq2seq.config.schema import OWN_RERANKING, DecodingSettings
 from seq2seq.data.examples import (
     Corpus,
     Example,
@@ -40,7 +40,7 @@ class Chances(NamedTuple):
     """Of a candidate, as logarithms."""
 
     log_probability: float
-    revised: float  # in view of its reflexes, where those are weighed; confidence rests on this
+    revised: float  # in view of sound laws, where those are weighed; confidence rests on this
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -141,11 +141,11 @@ class Translator(ABC):
         return pd.DataFrame(rows, columns=LAW_COLUMNS)
 
     def decode_by(self, decoding: DecodingSettings, corpus: Corpus) -> None:
-        """Make these its default settings, as it is about to be scored on the corpus."""
+        """Make these its default settings, and take from the corpus what it lacks for them."""
         self.decoding = decoding.model_dump()
 
     def check_reranks(self, beam_width: int | None) -> None:
-        judges = map(self.decoding.get, ("reflex_weight", "fewest_edits"))
+        judges = map(self.decoding.get, OWN_RERANKING)
         if not self.architecture().get("mirror") and not any(judges):
             raise InputError("rerank has no effect: this model has no right-to-left members.")
         if (beam_width or self.decoding["beam_width"]) == 1:

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from seq2seq.config.schema import DecodingSettings
 from seq2seq.data.examples import Corpus, Example, Word
-from seq2seq.decoding.rules import RulesTranslator, check_suits, has_words
+from seq2seq.data.units import has_words
+from seq2seq.decoding.rules import RulesTranslator, check_suits
 from seq2seq.decoding.translator import Translator
 from seq2seq.errors import InputError
 from seq2seq.evaluation.answers import ScoredAnswer

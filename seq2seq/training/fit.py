@@ -73,6 +73,7 @@ def fit(
             translator = start.extended(corpus, settings)
         else:
             translator = NetworkTranslator.untrained(corpus, settings)
+        translator.decode_by(settings.decoding, corpus)
         history = History(folder)
         callbacks = [ProcessSetup(settings.trainer.threads), *_built(settings, "callbacks")]
         if settings.vectors.path:

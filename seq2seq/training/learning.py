@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from seq2seq.config.effects import check_effects
 from seq2seq.config.keys import Plain, flatten, updated
 from seq2seq.config.request import Request
-from seq2seq.config.schema import DecodingSettings, Settings, auto_keys, check
+from seq2seq.config.schema import OWN_RERANKING, DecodingSettings, Settings, auto_keys, check
 from seq2seq.config.sizing import sized
 from seq2seq.data.examples import Corpus, source_languages
 from seq2seq.data.units import SENTENCE_UNITS
@@ -103,7 +103,9 @@ def _fixed_by(start: Translator, request: Request, settings: Settings) -> Plain:
         typed_as = "model" if key == "model.name" else key
         if {key, typed_as} & request.chosen and asked[key] != value:
             raise InputError(f"{key}={asked[key]}, but {settings.checkpoint} has {value}.")
-    if settings.trainer.max_epochs == 0 and "decoding" not in request.chosen:
-        stored = flatten({"decoding": DecodingSettings(**start.decoding).model_dump()})
-        values |= {key: value for key, value in stored.items() if key not in request.chosen}
+    if settings.trainer.max_epochs == 0:
+        stored = DecodingSettings(**start.decoding).model_dump()
+        kept = OWN_RERANKING if "decoding" in request.chosen else stored
+        keys = {f"decoding.{name}": name for name in kept}
+        values |= {key: stored[name] for key, name in keys.items() if key not in request.chosen}
     return values

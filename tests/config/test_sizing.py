@@ -1,6 +1,7 @@
 """The settings that `auto` stands for."""
 
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -23,10 +24,29 @@ def table(rows, gaps, *overrides):
     return prepare(compose(["task=cognates", *overrides]), corpus)[0]
 
 
-def test_up_to_a_thousand_pairs_get_a_small_network_and_the_fewest_an_ensemble():
+def translations(count, *overrides):
+    """Every other word is replaced by an unrelated one."""
+    random = Random(0)
+    drawn = [tuple(random.choices("ptkmnsaiueo", k=5)) for _ in range(count + 1)]
+    examples = [Example({"a": drawn[at]}, (drawn[at + at % 2],)) for at in range(count)]
+    return prepare(compose(["task=pairs", *overrides]), Corpus(examples, [], []))[0]
+
+
+def test_where_words_are_replaced_sound_laws_stand_in_for_an_ensemble():
+    def judges(settings):
+        return settings.model.members, settings.model.mirror, settings.decoding.laws_weight
+
+    assert judges(translations(800)) == (1, False, 1)
+    assert judges(translations(200)) == (3, True, 1)
+    assert judges(translations(800, "preset=best")) == (6, True, 1)
+    assert judges(translations(800, "model=baseline")) == (1, True, 0)
+    assert judges(words(800)) == (3, True, 0)
+    assert judges(translations(8000)) == (1, True, 0)
+
+
+def test_up_to_a_thousand_pairs_get_a_small_network():
     settings = words(1000)
-    assert [words(count).model.members for count in (20, 500, 1000)] == [3, 2, 1]
-    assert settings == words(20, "model.members=1")
+    assert settings == words(20)
     assert (settings.model.encoder_layers, settings.model.hidden_size) == (1, 48)
     assert (settings.optimizer.name, settings.trainer.bfloat16) == ("adam", False)
     assert words(1000, "preset=best").model.members == 6

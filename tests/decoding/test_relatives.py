@@ -47,16 +47,17 @@ def reconstruction(folder, tiny):
 def test_candidates_are_ranked_by_the_sound_laws_to_and_from_the_daughters(reconstruction):
     @cache
     def laws(source, target):
-        rows = [row for row in reconstruction.reflexes.rows if source in row and target in row]
+        source, target = map(reconstruction.source_languages.index, (source, target))
+        rows = [row for row in reconstruction.judge.rows if source in row and target in row]
         return SoundLaws.fit([(row[source], row[target]) for row in rows])
 
     def merit(candidate, log_probability, row):
         scores = [
-            laws("proto", name).log_probabilities([(tuple(candidate), tuple(reflex))])[0]
-            + 0.3 * laws(name, "proto").log_probabilities([(tuple(reflex), tuple(candidate))])[0]
+            2 * laws("proto", name).log_probabilities([(tuple(candidate), tuple(reflex))])[0]
+            + 0.2 * laws(name, "proto").log_probabilities([(tuple(reflex), tuple(candidate))])[0]
             for name, reflex in row.items()
         ]
-        return log_probability + 2 * fmean(scores)
+        return log_probability + fmean(scores)
 
     rows = [daughters(word(Random(seed))) for seed in range(3)]
     rows.append({"west": rows[0]["west"]})
@@ -70,7 +71,7 @@ def test_candidates_are_ranked_by_the_sound_laws_to_and_from_the_daughters(recon
 
 def test_those_laws_know_no_dev_row(reconstruction, folder):
     lines = (folder / "table.tsv").read_text(encoding="utf-8").splitlines()[1:]
-    assert len({line.partition("\t")[2] for line in lines}) > len(reconstruction.reflexes.rows)
+    assert len({line.partition("\t")[2] for line in lines}) > len(reconstruction.judge.rows)
 
 
 def test_of_several_sources_the_first_candidate_has_the_fewest_expected_edits(tiny):
@@ -148,14 +149,17 @@ def test_candidates_beyond_the_beam_share_the_confidence_that_is_left(
 def test_an_earlier_releases_model_is_scored_without_reflexes(
     reconstruction, folder, command, monkeypatch, tmp_path
 ):
-    monkeypatch.delitem(reconstruction.decoding, "reflex_weight")
-    monkeypatch.setattr(reconstruction.reflexes, "rows", [])
+    for key in ("reflex_weight", "laws_weight"):
+        monkeypatch.delitem(reconstruction.decoding, key)
+    monkeypatch.setattr(reconstruction.judge, "rows", [])
     reconstruction.save("old.ckpt")
     job = ["task=cognates", f"data.train={folder / 'table.tsv'}", "checkpoint=old.ckpt"]
-    assert command("train", *job, "trainer.max_epochs=0", "hydra.run.dir=run").status == 0
+    plain = ["trainer.max_epochs=0", "decoding=beam", "hydra.run.dir=run"]
+    assert command("train", *job, *plain).status == 0
     config = yaml.safe_load((tmp_path / "run/config.yaml").read_bytes())
     assert config["decoding"]["reflex_weight"] == 0
-    asked = ["trainer.max_epochs=0", "decoding.reflex_weight=2", "hydra.run.dir=asked"]
+    asked = ["trainer.max_epochs=0", "hydra.run.dir=asked"]
+    asked += ["decoding.reflex_weight=2", "decoding.laws_weight=0.2"]
     assert command("train", *job, *asked).status == 0
     plain, reranked, original = (
         (run / "candidates.tsv").read_bytes()
@@ -169,7 +173,7 @@ def test_an_earlier_releases_model_is_scored_without_reflexes(
     [
         "decoding.beam_width=1 decoding.reflex_weight=1",
         "decoding=greedy decoding.rerank=true",
-        "decoding.reflex_weight=0 decoding.rerank=true",  # and the checkpoint has no mirror
+        "decoding.reflex_weight=0 decoding.laws_weight=0 decoding.rerank=true",  # and no mirror
     ],
 )
 def test_reranking_that_could_change_nothing_is_refused(reconstruction, folder, command, settings):

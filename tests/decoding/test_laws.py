@@ -1,0 +1,60 @@
+"""A word pair's candidates, ranked by the network and by sound laws together."""
+
+from random import Random
+
+import pytest
+
+import seq2seq
+from seq2seq.errors import InputError
+from seq2seq.model.laws.predictor import SoundLaws
+
+
+def pairs(count, shifts, seed=0):
+    """Every third word is replaced."""
+    random = Random(seed)
+    drawn = [[random.choice(it) for it in ("ptkmns", "aiu") * 2] for _ in range(count + 1)]
+    kept = [drawn[at + (at % 3 == 0)] for at in range(count)]
+    return drawn[:count], [[shifts.get(it, it) for it in word] for word in kept]
+
+
+@pytest.fixture(scope="module")
+def model(tiny):
+    overrides = [*tiny, "model.mirror=false", "trainer.train_on_dev=true"]
+    return seq2seq.train_seq2seq(*pairs(60, {"p": "f"}), overrides)
+
+
+def test_the_beam_is_ranked_by_the_sum_of_both_log_probabilities(model):
+    laws = SoundLaws.fit([(row[0], row[-1]) for row in model.judge.rows])
+    assert {(row[0], row[-1]) for row in model.judge.rows} == {
+        (tuple(source), tuple(target))
+        for source, target in zip(*pairs(60, {"p": "f"}), strict=True)
+    }
+    sources, _ = pairs(10, {}, seed=1)
+    plain, ranked = (seq2seq.predict(model, sources, 8, rerank=it) for it in (False, True))
+    assert plain != ranked
+    for source, before, after in zip(sources, plain, ranked, strict=True):
+        scores = laws.log_probabilities([(tuple(source), tuple(word)) for word, _ in before])
+        merits = [own + score for (_, own), score in zip(before, scores, strict=True)]
+        assert after == [each for _, each in sorted(zip(merits, before, strict=True), reverse=True)]
+
+
+def test_the_ranking_outlives_saving_and_new_names(model, tmp_path):
+    model.save(tmp_path / "model.ckpt")
+    loaded = seq2seq.load(tmp_path / "model.ckpt")
+    loaded.rename(["x"], ["x"])
+    sources, _ = pairs(10, {}, seed=1)
+    assert seq2seq.predict(loaded, sources, 8) == seq2seq.predict(model, sources, 8)
+
+
+def test_fine_tuning_takes_the_laws_of_the_new_words_and_scoring_keeps_the_old(model, tmp_path):
+    model.save(path := tmp_path / "model.ckpt")
+    for epochs, reflex in (1, "b"), (0, "f"):
+        overrides = [f"checkpoint={path}", f"trainer.max_epochs={epochs}"]
+        rows = seq2seq.train_seq2seq(*pairs(60, {"p": "b"}), overrides).judge.rows
+        assert {"b", "f"} & {segment for row in rows for segment in row[-1]} == {reflex}
+
+
+def test_laws_are_refused_for_numbers(tiny):
+    numbers = [list(str(number)) for number in range(100, 130)]
+    with pytest.raises(InputError, match="laws_weight has no effect"):
+        seq2seq.train_seq2seq(numbers, numbers, [*tiny, "decoding.laws_weight=1"])
