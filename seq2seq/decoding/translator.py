@@ -147,7 +147,7 @@ class Translator(ABC):
     def check_reranks(self, beam_width: int | None) -> None:
         judges = map(self.decoding.get, OWN_RERANKING)
         if not self.architecture().get("mirror") and not any(judges):
-            raise InputError("rerank has no effect: this model has no right-to-left members.")
+            raise InputError("rerank has no effect: this model has nothing to rerank by.")
         if (beam_width or self.decoding["beam_width"]) == 1:
             raise InputError("rerank has no effect on a beam of 1: set a greater beam_width.")
 

@@ -13,8 +13,14 @@ from seq2seq.training.learning import prepare
 WORD = ("t", "a")
 
 
-def words(count, *overrides, sources="a"):
-    examples = [Example(dict.fromkeys(sources, WORD), (WORD,))] * count
+def words(count, *overrides, sources="a", replaced=False):
+    """With `replaced`, every other target is an unrelated word."""
+    random = Random(0)
+    drawn = [tuple(random.choices("ptkmnsaiueo", k=5)) for _ in range(count + 1)]
+    examples = [
+        Example(dict.fromkeys(sources, drawn[at]), (drawn[at + replaced * at % 2],))
+        for at in range(count)
+    ]
     return prepare(compose(["task=pairs", *overrides]), Corpus(examples, [], []))[0]
 
 
@@ -24,24 +30,17 @@ def table(rows, gaps, *overrides):
     return prepare(compose(["task=cognates", *overrides]), corpus)[0]
 
 
-def translations(count, *overrides):
-    """Every other word is replaced by an unrelated one."""
-    random = Random(0)
-    drawn = [tuple(random.choices("ptkmnsaiueo", k=5)) for _ in range(count + 1)]
-    examples = [Example({"a": drawn[at]}, (drawn[at + at % 2],)) for at in range(count)]
-    return prepare(compose(["task=pairs", *overrides]), Corpus(examples, [], []))[0]
-
-
 def test_where_words_are_replaced_sound_laws_stand_in_for_an_ensemble():
-    def judges(settings):
+    def judges(count, *overrides, replaced=True):
+        settings = words(count, *overrides, replaced=replaced)
         return settings.model.members, settings.model.mirror, settings.decoding.laws_weight
 
-    assert judges(translations(800)) == (1, False, 1)
-    assert judges(translations(200)) == (3, True, 1)
-    assert judges(translations(800, "preset=best")) == (6, True, 1)
-    assert judges(translations(800, "model=baseline")) == (1, True, 0)
-    assert judges(words(800)) == (3, True, 0)
-    assert judges(translations(8000)) == (1, True, 0)
+    assert judges(800) == (1, False, 1)
+    assert judges(200) == (3, True, 1)
+    assert judges(800, "preset=best") == (6, True, 1)
+    assert judges(800, "model=baseline") == (1, True, 0)
+    assert judges(800, replaced=False) == (3, True, 0)
+    assert judges(8000) == (1, True, 0)
 
 
 def test_up_to_a_thousand_pairs_get_a_small_network():
