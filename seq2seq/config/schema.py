@@ -26,6 +26,7 @@ from seq2seq.data.limits import MAX_BEAM_WIDTH
 from seq2seq.errors import InputError, unknown
 
 Share = Annotated[float, Field(ge=0, lt=1)]
+Weight = Annotated[float, Field(ge=0, le=1_000)]
 Width = Annotated[int, Field(ge=1, le=MAX_BEAM_WIDTH)]
 Side = Literal["left", "right"]
 Checked = TypeVar("Checked", bound=Section)
@@ -47,7 +48,7 @@ SIZED: Plain = {
     "optimizer.learning_rate": 0.018,
     "optimizer.weight_decay": 0.8,
     "optimizer.label_smoothing": 0.0,
-    "decoding.laws_weight": 0.0,
+    "decoding.laws_weight": 1.0,
     "decoding.reflex_weight": 0.0,
     "decoding.fewest_edits": False,
     "trainer.max_epochs": 48,
@@ -115,8 +116,8 @@ class DecodingSettings(Section):
     beam_width: Width
     rerank: bool
     length_penalty: float = Field(ge=0, lt=10)
-    laws_weight: NonNegativeFloat = 0.0
-    reflex_weight: NonNegativeFloat = 0.0
+    laws_weight: Weight = 0.0
+    reflex_weight: Weight = 0.0
     fewest_edits: bool = False
 
     @property

@@ -63,23 +63,26 @@ FEW_COLUMNS = 20  # with gaps in more, an epoch grows with the root of their num
 def sized(settings: Settings, corpus: Corpus) -> Plain:
     """A value for each key of `schema.SIZED`."""
     is_table = isinstance(settings.data, CognatesData)
-    values = _for_table(corpus) if is_table else _for_words(corpus, settings)
+    values = _for_table(corpus, settings) if is_table else _for_words(corpus, settings)
     values["model.joint_sources"] &= settings.model.name == "aligned"
     values["trainer.bfloat16"] &= "precision" not in (settings.trainer.model_extra or {})
     return values | {"vocabulary.most_sources": MOST_SOURCES}
 
 
 def _for_words(corpus: Corpus, settings: Settings) -> Plain:
-    preset, model = settings.preset, settings.model.name
+    preset, model, decoding = settings.preset, settings.model.name, settings.decoding
     table = {"best": BEST_WORDS, "fast": FAST_WORDS}.get(preset, WORDS)
     values = _at(len(corpus.train), WORDS_SIZES, table)
     sources, is_large = len(source_languages(corpus.train)), len(corpus.train) > WORDS_SIZES[0]
     # Most errors then lie in the replaced words, which no further member can foresee.
     is_mixed = sources == 1 and not is_large and model != "rules" and _has_replaced_words(corpus)
     is_lean = is_mixed and preset != "best" and len(corpus.train) > FEW_PAIRS
-    has_laws = is_mixed and model == "aligned"  # the plainer readouts are to show their own worth
-    if is_lean or (sources > 1 and preset != "best"):
-        values["model.members"] = min(values["model.members"], 1 if is_lean else 2)
+    # The plainer readouts are to show their own worth; and laws may have been turned off.
+    has_laws = is_mixed and model == "aligned" and decoding.rerank and decoding.laws_weight > 0
+    if is_lean:
+        values["model.members"] = 1
+    elif sources > 1 and preset != "best":
+        values["model.members"] = min(values["model.members"], 2)
     return values | {
         "batch.epoch_size": None,
         "model.mirror": not (is_lean and has_laws),
@@ -102,18 +105,19 @@ def _has_replaced_words(corpus: Corpus) -> bool:
         return False
 
 
-def _for_table(corpus: Corpus) -> Plain:
+def _for_table(corpus: Corpus, settings: Settings) -> Plain:
     wanted = corpus.wanted(corpus.train)
     columns = len({example.language for example in wanted})
     # A column's words, times its share of the time.
     values = _at(len(wanted) / columns**2, TABLE_SIZES, TABLE)
     growth = max(columns / FEW_COLUMNS, 1) ** 0.5
-    is_narrow = columns <= FEW_COLUMNS  # or fitting their laws would take longer than training
+    # With more columns, fitting their laws would take longer than training.
+    has_laws = columns <= FEW_COLUMNS and settings.decoding.rerank
     return values | {
         "model.mirror": True,
         "batch.epoch_size": round(values["batch.epoch_size"] * growth),
-        "decoding.laws_weight": 0.2 * is_narrow,
-        "decoding.reflex_weight": 0.6 * is_narrow,
+        "decoding.laws_weight": 0.2 * has_laws,
+        "decoding.reflex_weight": 0.6 * has_laws,
         "decoding.fewest_edits": False,
         "model.joint_sources": True,
         "augment.max_sources": 6,

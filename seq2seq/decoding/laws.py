@@ -7,7 +7,7 @@ words and fits those laws that it needs.
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -20,6 +20,7 @@ from seq2seq.model.laws.predictor import SoundLaws
 
 SOURCES = 6  # of an example, the closest ones that have a say
 FEWEST_PAIRS, MOST_PAIRS = 5, 1_500  # that laws are fitted on
+TRIALS = 200  # dev examples, which show whether a fine-tuned model's earlier words still hold
 TARGET = -1  # the key of a language that is no source
 
 Row = dict[int, Word]  # by the language's index among the sources, which a new name leaves as it is
@@ -30,13 +31,18 @@ class LawJudge:
         self.vocabulary, self.rows = vocabulary, list[Row]()
         self._fitted: dict[tuple[int, int], SoundLaws | None] = {}
 
-    def study(self, corpus: Corpus) -> None:
-        """Keep its training words: a table's rows, or else a row for each pair."""
-        keys = {name: index for index, name in enumerate(self.vocabulary.source_languages)}
-        for sources, (example, *_) in by_row(corpus.train):
-            row = {keys[name]: word for name, word in sources.items()}
-            pairs = (row | {self._key(example): word} for word in example.targets)
-            self.rows += [row] if corpus.cognate_sets else pairs
+    def study(self, corpus: Corpus, decoding: DecodingSettings) -> None:
+        """Keep its training words, and the earlier ones unless they mislead on its dev words."""
+        alone = LawJudge(self.vocabulary)
+        alone.rows = list(self._rows(corpus))
+        if self.rows:
+            self.rows = list({str(row): row for row in self.rows + alone.rows}.values())
+            dev = corpus.dev[:: len(corpus.dev) // TRIALS + 1]
+            golds = [[each.targets[0]] for each in dev]
+            new, both = (np.concatenate(it.scores(dev, golds, decoding)) for it in (alone, self))
+            if (both - new)[new != 0].sum() >= 0:  # a score of 0 is no opinion
+                return
+        self.rows, self._fitted = alone.rows, alone._fitted
 
     def scores(
         self, examples: Sequence[Example], candidates: list[list[Word]], decoding: DecodingSettings
@@ -61,6 +67,14 @@ class LawJudge:
                 totals[index] += part
                 counts[index] += part.any()
         return [total / max(count, 1) for total, count in zip(totals, counts, strict=True)]
+
+    def _rows(self, corpus: Corpus) -> Iterator[Row]:
+        """A table's own, or else one for each pair."""
+        keys = {name: index for index, name in enumerate(self.vocabulary.source_languages)}
+        for sources, (example, *_) in by_row(corpus.train):
+            row = {keys[name]: word for name, word in sources.items()}
+            pairs = (row | {self._key(example): word} for word in example.targets)
+            yield from [row] if corpus.cognate_sets else pairs
 
     def _key(self, example: Example) -> int:
         sources, name = self.vocabulary.source_languages, example.language

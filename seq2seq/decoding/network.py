@@ -83,18 +83,13 @@ class NetworkTranslator(Translator):
         if earlier in closest:
             closest[self.target_languages[0]] = closest.pop(earlier)
 
-    def decode_by(self, decoding: DecodingSettings, corpus: Corpus) -> None:
-        super().decode_by(decoding, corpus)
-        if decoding.weighs_laws and not self.judge.rows:
-            self.judge.study(corpus)
-
     def parameters(self) -> Plain:
         return {
             "weights": {name: value.cpu() for name, value in self.networks.state_dict().items()},
             "model": self.architecture(),
             "vocabulary": asdict(self.vocabulary),
             "slack": self.slack,
-            "rows": self.judge.rows,
+            "rows": self.judge.rows if DecodingSettings(**self.decoding).weighs_laws else [],
         }
 
     @torch.no_grad()
@@ -117,6 +112,7 @@ class NetworkTranslator(Translator):
         larger = NetworkTranslator(
             settings=settings.model, vocabulary=vocabulary, features=features, slack=slack, **basics
         )
+        larger.judge.rows = self.judge.rows
         weights = larger.networks.state_dict()
         for name, value in self.networks.state_dict().items():
             weights[name][tuple(map(slice, value.shape))] = value
@@ -139,6 +135,7 @@ class NetworkTranslator(Translator):
         if is_judged := decoding.weighs_laws and decoding.rerank and decoding.beam_width > 1:
             opinions = self.judge.scores(examples, spelled, decoding)
             for beam, opinion in zip(beams, opinions, strict=True):
+                # A mean of two opinions of the candidate. Its reflexes are further evidence.
                 beam.scores[:] = (beam.scores + opinion) / (1 + decoding.laws_weight)
         results: list[dict[Word, Chances]] = [{} for _ in examples]
         for beam, words, result in zip(beams, spelled, results, strict=True):

@@ -140,10 +140,6 @@ class Translator(ABC):
             )
         return pd.DataFrame(rows, columns=LAW_COLUMNS)
 
-    def decode_by(self, decoding: DecodingSettings, corpus: Corpus) -> None:
-        """Make these its default settings, and take from the corpus what it lacks for them."""
-        self.decoding = decoding.model_dump()
-
     def check_reranks(self, beam_width: int | None) -> None:
         judges = map(self.decoding.get, OWN_RERANKING)
         if not self.architecture().get("mirror") and not any(judges):

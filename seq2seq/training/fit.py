@@ -73,7 +73,8 @@ def fit(
             translator = start.extended(corpus, settings)
         else:
             translator = NetworkTranslator.untrained(corpus, settings)
-        translator.decode_by(settings.decoding, corpus)
+        if settings.decoding.weighs_laws:
+            translator.judge.study(corpus, settings.decoding)
         history = History(folder)
         callbacks = [ProcessSetup(settings.trainer.threads), *_built(settings, "callbacks")]
         if settings.vectors.path:

@@ -34,6 +34,8 @@ def prepare(request: Request, corpus: Corpus) -> tuple[Settings, Translator | No
     check_effects(settings, corpus, request.chosen, request.swept)
     if settings.model.name == "rules":
         check_suits(corpus)
+    elif start and settings.trainer.max_epochs == 0 and settings.decoding.weighs_laws:
+        _check_keeps_words(start, settings)
     return settings, start
 
 
@@ -42,7 +44,7 @@ def learn(
 ) -> Translator:
     """Train, or resume from `folder`. Without a folder, nothing is written."""
     if start and settings.trainer.max_epochs == 0:
-        start.decode_by(settings.decoding, corpus)
+        start.decoding = settings.decoding.model_dump()
         return start
     if settings.trainer.train_on_dev:
         corpus = replace(corpus, train=corpus.train + corpus.dev)
@@ -93,19 +95,28 @@ def _serving(start: Translator, settings: Settings, corpus: Corpus) -> Translato
     return start
 
 
+def _check_keeps_words(start: Translator, settings: Settings) -> None:
+    if not DecodingSettings(**start.decoding).weighs_laws:
+        raise InputError(
+            f"{settings.checkpoint} keeps no training words to fit sound laws on. Leave out "
+            "decoding.laws_weight and decoding.reflex_weight, or fine-tune it."
+        )
+
+
 def _fixed_by(start: Translator, request: Request, settings: Settings) -> Plain:
-    """A checkpoint keeps its architecture. Scored as it is, it keeps its way of decoding too."""
+    """A checkpoint keeps its architecture and reranking. Scored as it is, all its decoding."""
     values = flatten({"model": start.architecture()})
     if settings.trainer.max_epochs != 0:
         del values["model.dropout"]
     asked = flatten(request.config)
     for key, value in values.items():
         typed_as = "model" if key == "model.name" else key
-        if {key, typed_as} & request.chosen and asked[key] != value:
+        if {key, typed_as} & request.chosen and asked[key] not in (value, "auto"):
             raise InputError(f"{key}={asked[key]}, but {settings.checkpoint} has {value}.")
-    if settings.trainer.max_epochs == 0:
-        stored = DecodingSettings(**start.decoding).model_dump()
-        kept = OWN_RERANKING if "decoding" in request.chosen else stored
-        keys = {f"decoding.{name}": name for name in kept}
-        values |= {key: stored[name] for key, name in keys.items() if key not in request.chosen}
-    return values
+    stored = DecodingSettings(**start.decoding).model_dump()
+    if settings.trainer.max_epochs != 0:
+        kept = [name for name in OWN_RERANKING if stored[name]]
+    else:
+        kept = list(OWN_RERANKING if "decoding" in request.chosen else stored)
+    keys = {f"decoding.{name}": stored[name] for name in kept}
+    return values | {key: value for key, value in keys.items() if key not in request.chosen}

@@ -40,6 +40,7 @@ def test_where_words_are_replaced_sound_laws_stand_in_for_an_ensemble():
     assert judges(800, "preset=best") == (6, True, 1)
     assert judges(800, "model=baseline") == (1, True, 0)
     assert judges(800, replaced=False) == (3, True, 0)
+    assert judges(800, "decoding.laws_weight=0") == judges(800, "decoding=greedy") == (1, True, 0)
     assert judges(8000) == (1, True, 0)
 
 

@@ -46,12 +46,25 @@ def test_the_ranking_outlives_saving_and_new_names(model, tmp_path):
     assert seq2seq.predict(loaded, sources, 8) == seq2seq.predict(model, sources, 8)
 
 
-def test_fine_tuning_takes_the_laws_of_the_new_words_and_scoring_keeps_the_old(model, tmp_path):
+@pytest.mark.parametrize(
+    ("shifts", "keeps_earlier"),
+    [({"p": "f"}, True), (dict(zip("ptkmnsaiu", "bdgwlzeyo", strict=True)), False)],
+)
+def test_fine_tuning_keeps_the_earlier_words_if_their_laws_hold(
+    model, tmp_path, shifts, keeps_earlier
+):
     model.save(path := tmp_path / "model.ckpt")
-    for epochs, reflex in (1, "b"), (0, "f"):
-        overrides = [f"checkpoint={path}", f"trainer.max_epochs={epochs}"]
-        rows = seq2seq.train_seq2seq(*pairs(60, {"p": "b"}), overrides).judge.rows
-        assert {"b", "f"} & {segment for row in rows for segment in row[-1]} == {reflex}
+    overrides = [f"checkpoint={path}", "trainer.max_epochs=1", "model.mirror=auto"]
+    tuned = seq2seq.train_seq2seq(*pairs(40, shifts, seed=2), overrides)
+    assert tuned.decoding["laws_weight"] == 1
+    assert all(row in tuned.judge.rows for row in model.judge.rows) == keeps_earlier
+
+
+def test_a_checkpoint_that_weighs_no_laws_holds_no_words(model, tmp_path):
+    model.save(path := tmp_path / "model.ckpt")
+    overrides = [f"checkpoint={path}", "trainer.max_epochs=0", "decoding.laws_weight=0"]
+    seq2seq.train_seq2seq(*pairs(40, {}), overrides).save(path)
+    assert seq2seq.load(path).judge.rows == []
 
 
 def test_laws_are_refused_for_numbers(tiny):

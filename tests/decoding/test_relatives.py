@@ -151,21 +151,14 @@ def test_an_earlier_releases_model_is_scored_without_reflexes(
 ):
     for key in ("reflex_weight", "laws_weight"):
         monkeypatch.delitem(reconstruction.decoding, key)
-    monkeypatch.setattr(reconstruction.judge, "rows", [])
     reconstruction.save("old.ckpt")
     job = ["task=cognates", f"data.train={folder / 'table.tsv'}", "checkpoint=old.ckpt"]
     plain = ["trainer.max_epochs=0", "decoding=beam", "hydra.run.dir=run"]
     assert command("train", *job, *plain).status == 0
     config = yaml.safe_load((tmp_path / "run/config.yaml").read_bytes())
     assert config["decoding"]["reflex_weight"] == 0
-    asked = ["trainer.max_epochs=0", "hydra.run.dir=asked"]
-    asked += ["decoding.reflex_weight=2", "decoding.laws_weight=0.2"]
-    assert command("train", *job, *asked).status == 0
-    plain, reranked, original = (
-        (run / "candidates.tsv").read_bytes()
-        for run in (tmp_path / "run", tmp_path / "asked", folder / "run")
-    )
-    assert plain != reranked == original
+    status, _, err = command("train", *job, "trainer.max_epochs=0", "decoding.reflex_weight=2")
+    assert (status, "keeps no training words" in err) == (1, True)
 
 
 @pytest.mark.parametrize(
