@@ -10,8 +10,5 @@ batch:
 augment:
   unknown: 0.02
 
-decoding:
-  reflex_weight: auto  # and of how well such laws, run backwards, give the sources from it
-
 trainer:
   max_epochs: 36

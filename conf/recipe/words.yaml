@@ -49,6 +49,7 @@ optimizer:
 
 decoding:
   laws_weight: auto  # in ranking a candidate, of its probability by sound laws
+  reflex_weight: auto  # and of the sources' probability by such laws, run backwards from it
   fewest_edits: auto  # put the candidate with the fewest expected edits first, not the likeliest
 
 trainer:

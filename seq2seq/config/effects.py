@@ -48,10 +48,8 @@ def _idle(settings: Settings, corpus: Corpus | None) -> Iterator[Idle]:
     training = (*NETWORK, *preset, *["callbacks"] * bool(settings.callbacks))
     if model.name == "rules":
         yield Idle(("decoding.rerank", *RERANKING), "model.name")
-    if settings.task != "cognates":
-        yield Idle(("decoding.reflex_weight",), "task")
     if corpus and not has_words(corpus):
-        yield Idle(("decoding.laws_weight",), "task")
+        yield Idle(("decoding.laws_weight", "decoding.reflex_weight"), "task")
     if not decoding.rerank:
         yield Idle(RERANKING, "decoding.rerank")
     elif corpus and decoding.beam_width == 1:

@@ -79,6 +79,8 @@ def _for_words(corpus: Corpus, settings: Settings) -> Plain:
     is_lean = is_mixed and preset != "best" and len(corpus.train) > FEW_PAIRS
     # The plainer readouts are to show their own worth; and laws may have been turned off.
     has_laws = is_mixed and model == "aligned" and decoding.rerank and decoding.laws_weight > 0
+    has_relatives = sources > 1 and not is_large and model == "aligned" and has_words(corpus)
+    for_relatives = 0.4 * (has_relatives and decoding.rerank)
     if is_lean:
         values["model.members"] = 1
     elif sources > 1 and preset != "best":
@@ -89,8 +91,8 @@ def _for_words(corpus: Corpus, settings: Settings) -> Plain:
         "model.joint_sources": sources >= MANY_SOURCES,
         "augment.max_sources": 6 if sources >= MANY_SOURCES else 4,
         "optimizer.name": "muon" if is_large or sources >= MANY_SOURCES else "adam",
-        "decoding.laws_weight": float(has_laws),
-        "decoding.reflex_weight": 0.0,
+        "decoding.laws_weight": 1.0 if has_laws else for_relatives,
+        "decoding.reflex_weight": for_relatives,
         "decoding.fewest_edits": sources > 1,  # with one, it saves next to nothing
         "trainer.bfloat16": is_large and sources == 1,  # with several it only takes more memory
     }

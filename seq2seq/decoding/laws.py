@@ -29,6 +29,7 @@ Row = dict[int, Word]  # by the language's index among the sources, which a new 
 class LawJudge:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary, self.rows = vocabulary, list[Row]()
+        self._is_table = len(vocabulary.target_languages) > 1
         self._fitted: dict[tuple[int, int], SoundLaws | None] = {}
 
     def study(self, corpus: Corpus, decoding: DecodingSettings) -> None:
@@ -47,26 +48,38 @@ class LawJudge:
     def scores(
         self, examples: Sequence[Example], candidates: list[list[Word]], decoding: DecodingSettings
     ) -> list[np.ndarray]:
-        """For each example's candidates, the mean over its sources of
+        """For each example's candidates, in view of all its sources:
         laws_weight * log P(candidate | source) + reflex_weight * log P(source | candidate)."""
-        by_languages = defaultdict(list)
+        totals = [np.zeros(len(words)) for words in candidates]
+        for backwards, weight in enumerate([decoding.laws_weight, decoding.reflex_weight]):
+            opinions = self._opinions(examples, candidates, bool(backwards)) if weight else {}
+            for index, by_rank in opinions.items():
+                scores, ranks = np.array(list(by_rank.values())), np.array(list(by_rank))
+                if self._is_table:  # all its sources are cognates
+                    totals[index] += weight * scores.mean(0)
+                elif backwards:  # elsewhere, a far language's word seldom is one
+                    totals[index] += weight * np.average(scores, 0, 1 / ranks)
+                else:  # and one source that gives the candidate is enough
+                    totals[index] += weight * np.logaddexp.reduce(scores)
+        return totals
+
+    def _opinions(
+        self, examples: Sequence[Example], candidates: list[list[Word]], backwards: bool
+    ) -> dict[int, dict[int, np.ndarray]]:
+        """The candidates' log probabilities, by their example's index and the source's rank."""
+        by_languages, opinions = defaultdict(list), defaultdict[int, dict](dict)
         for index, example in enumerate(examples):
-            for source, word in self.vocabulary.sources_of(example)[:SOURCES]:
-                by_languages[source, self._key(example)].append((index, word))
-        totals, counts = [np.zeros(len(words)) for words in candidates], np.zeros(len(examples))
+            sources = self.vocabulary.sources_of(example)[:SOURCES]
+            for rank, (source, word) in enumerate(sources, 1):
+                by_languages[source, self._key(example)].append((index, rank, word))
         for (source, target), given in by_languages.items():
-            pairs = [(word, each) for index, word in given for each in candidates[index]]
-            scores = np.zeros(len(pairs))
-            if decoding.laws_weight and (laws := self._laws(source, target)):
-                scores += np.multiply(decoding.laws_weight, laws.log_probabilities(pairs))
-            if decoding.reflex_weight and (laws := self._laws(target, source)):
-                backwards = [(candidate, word) for word, candidate in pairs]
-                scores += np.multiply(decoding.reflex_weight, laws.log_probabilities(backwards))
-            ends = np.cumsum([len(candidates[index]) for index, _ in given])
-            for (index, _), part in zip(given, np.split(scores, ends[:-1]), strict=True):
-                totals[index] += part
-                counts[index] += part.any()
-        return [total / max(count, 1) for total, count in zip(totals, counts, strict=True)]
+            if laws := self._laws(target, source) if backwards else self._laws(source, target):
+                pairs = [(word, each) for index, _, word in given for each in candidates[index]]
+                pairs = [(each, word) for word, each in pairs] if backwards else pairs
+                scores = iter(laws.log_probabilities(pairs))
+                for index, rank, _ in given:
+                    opinions[index][rank] = np.fromiter(scores, float, len(candidates[index]))
+        return opinions
 
     def _rows(self, corpus: Corpus) -> Iterator[Row]:
         """A table's own, or else one for each pair."""
@@ -78,8 +91,7 @@ class LawJudge:
 
     def _key(self, example: Example) -> int:
         sources, name = self.vocabulary.source_languages, example.language
-        is_source = len(self.vocabulary.target_languages) > 1 and name in sources
-        return sources.index(name) if is_source else TARGET
+        return sources.index(name) if self._is_table and name in sources else TARGET
 
     def _laws(self, source: int, target: int) -> SoundLaws | None:
         if (source, target) not in self._fitted:

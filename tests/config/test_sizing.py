@@ -7,7 +7,6 @@ import pytest
 
 from seq2seq.config.compose import compose
 from seq2seq.data.examples import Corpus, Example
-from seq2seq.errors import InputError
 from seq2seq.training.learning import prepare
 
 WORD = ("t", "a")
@@ -79,8 +78,3 @@ def test_a_table_grows_with_the_column_that_has_the_gaps():
     everywhere = table(1000, "abcde")
     assert (everywhere.model.hidden_size, everywhere.batch.epoch_size) == (48, 1100)
     assert everywhere.decoding.reflex_weight > 0
-
-
-def test_the_weight_of_reflexes_is_refused_where_no_source_can_be_predicted():
-    with pytest.raises(InputError, match="reflex_weight has no effect with task=pairs"):
-        words(100, "+decoding.reflex_weight=1")

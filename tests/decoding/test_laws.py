@@ -1,5 +1,7 @@
 """A word pair's candidates, ranked by the network and by sound laws together."""
 
+from functools import cache
+from math import exp, log
 from random import Random
 
 import pytest
@@ -36,6 +38,28 @@ def test_the_beam_is_ranked_by_the_sum_of_both_log_probabilities(model):
         scores = laws.log_probabilities([(tuple(source), tuple(word)) for word, _ in before])
         merits = [own + score for (_, own), score in zip(before, scores, strict=True)]
         assert after == [each for _, each in sorted(zip(merits, before, strict=True), reverse=True)]
+
+
+def test_of_relatives_any_may_give_a_candidate_and_it_must_explain_the_closest_most(tiny):
+    (near, targets), (far, _) = pairs(60, {"p": "f"}), pairs(60, {}, seed=3)
+    rows = [{"far": x, "near": y} for x, y in zip(far, near, strict=True)]
+    overrides = [*tiny, "model.mirror=false", "decoding.fewest_edits=false"]
+    model = seq2seq.train_seq2seq(rows[10:], targets[10:], overrides)
+
+    @cache
+    def laws(source, target):
+        return SoundLaws.fit([(row[source], row[target]) for row in model.judge.rows])
+
+    def merit(word, own, row):
+        words = [*map(tuple, row.values()), tuple(word)]
+        forth = [laws(at, -1).log_probabilities([(words[at], words[-1])])[0] for at in (0, 1)]
+        back = [laws(-1, at).log_probabilities([(words[-1], words[at])])[0] for at in (0, 1)]
+        return own + 0.4 * log(sum(map(exp, forth))) + 0.4 * (back[0] + 2 * back[1]) / 3
+
+    plain, ranked = (seq2seq.predict(model, rows[:10], 8, rerank=it) for it in (False, True))
+    assert plain != ranked
+    for row, before, after in zip(rows, plain, ranked, strict=False):
+        assert after == sorted(before, key=lambda each: -merit(*each, row))
 
 
 def test_the_ranking_outlives_saving_and_new_names(model, tmp_path):

@@ -77,8 +77,9 @@ def test_those_laws_know_no_dev_row(reconstruction, folder):
 def test_of_several_sources_the_first_candidate_has_the_fewest_expected_edits(tiny):
     random = Random(0)
     targets = [word(random) for _ in range(60)]
+    plain_network = ["model.mirror=false", "decoding.laws_weight=0", "decoding.reflex_weight=0"]
     model = seq2seq.train_seq2seq(
-        list(map(daughters, targets[20:])), targets[20:], [*tiny, "model.mirror=false"]
+        list(map(daughters, targets[20:])), targets[20:], [*tiny, *plain_network]
     )
     rows = [{name: word(random) for name in SHIFTS} for _ in range(20)]  # which leave it in doubt
     plain, reranked = (seq2seq.predict(model, rows, 8, rerank=it) for it in (False, True))
