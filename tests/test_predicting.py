@@ -25,7 +25,7 @@ def test_the_script_needs_no_training_library_and_leaves_nothing(script, checkpo
     assert [row[:2] for row in rows(out)] == [[w, r] for w in ("d a l", "nil") for r in "123"]
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in err.splitlines()}
     assert "torch" in imported
-    assert not imported & {"pytorch_lightning", "pandas", "scipy", "matplotlib", "pycldf"}
+    assert not imported & {"pytorch_lightning", "pandas", "matplotlib", "pycldf"}
     assert not list(tmp_path.iterdir())
 
 

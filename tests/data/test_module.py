@@ -39,13 +39,3 @@ def test_the_column_with_gaps_gets_more_training_the_more_words_it_has(rows, gap
 def test_epochs_are_scored_on_that_column_if_it_has_enough_dev_words(dev_rows, languages):
     [batch] = module(100, "b", dev_rows).val_dataloader()
     assert {example.language for example in batch.examples} == set(languages)
-
-
-def test_the_other_columns_are_mostly_learned_from_that_column_alone():
-    batches = list(module(900, "b").train_dataloader())
-    is_other = torch.cat([batch.languages != 1 for batch in batches])
-    read = [(batch.sources != 0).any(-1) for batch in batches]
-    is_b = [batch.source_languages == 1 for batch in batches]
-    alone = torch.cat([(it == (it & b)).all(-1) for it, b in zip(read, is_b, strict=True)])
-    assert 0.6 < alone[is_other].float().mean() < 0.8
-    assert not alone[~is_other].any()

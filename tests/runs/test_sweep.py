@@ -84,9 +84,11 @@ def test_a_job_is_the_same_alone_and_with_every_launcher(
 def test_a_killed_sweep_goes_on(command, script, small_job, finished_run, tmp_path, snapshot):
     job = ["-m", *small_job, "seed=6,5,4,3,2,1", "hydra.sweep.dir=sweep"]
     process = script("train", *job, "hydra/launcher=joblib", "hydra.launcher.n_jobs=2")
-    while not (done := list(tmp_path.glob("sweep/*/metrics.json"))):
+    done = []
+    while not 0 < len(done) < len(list(tmp_path.glob("sweep/*/run.json"))):
         assert process.poll() is None
         time.sleep(0.005)
+        done = list(tmp_path.glob("sweep/*/metrics.json"))
     process.kill()
     process.communicate(timeout=30)  # returns once the workers, too, have closed the pipes
     first = snapshot(done[0].parent)
