@@ -25,10 +25,8 @@ VARIANTS = [
     "",
     "decoding.laws_weight=0",
     "model.mirror=true",
-    "model.members=3",
     "model.cognate_weighting=false",
     "model.features=false",
-    "optimizer.name=muon",
     "model=attention",
     "model=baseline",
 ]
