@@ -29,6 +29,13 @@ def test_the_script_needs_no_training_library_and_leaves_nothing(script, checkpo
     assert not list(tmp_path.iterdir())
 
 
+def test_without_sound_laws_to_fit_it_needs_no_scipy(script, checkpoint):
+    process = script("predict", checkpoint, "decoding=greedy", python=["-X", "importtime"])
+    _, err = process.communicate("d a l\n")
+    assert process.returncode == 0
+    assert "scipy" not in {line.rpartition("|")[2].strip() for line in err.splitlines()}
+
+
 def test_it_repeats_the_runs_own_predictions(command, checkpoint, finished_run):
     scored = rows((finished_run / "predictions.tsv").read_text(encoding="utf-8"))
     out = command("predict", checkpoint, stdin="".join(row[0] + "\n" for row in scored)).out

@@ -10,7 +10,6 @@ they are lost, changed, expanded or kept: the four sorts of outcome.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from seq2seq.model.laws.words import FlatWords
 
@@ -96,6 +95,8 @@ class _Learner:
     def __init__(
         self, keys: np.ndarray, parts: list[slice], curvature: np.ndarray, penalty: float, size: int
     ) -> None:
+        from scipy.sparse import csr_array  # only fitting needs it, and every prediction imports us
+
         self.contexts, columns = np.unique(keys.T.ravel(), return_inverse=True)
         rows = np.arange(0, len(columns) + 1, len(keys))
         inputs = csr_array((np.ones(len(columns), np.float32), columns, rows))
